@@ -1,0 +1,3 @@
+from forensics.cli.app import main
+
+main()

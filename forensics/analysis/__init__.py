@@ -1,0 +1,1 @@
+"""Runs the queries over a store and assembles the explanation."""

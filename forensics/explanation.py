@@ -1,0 +1,189 @@
+"""The answer to a question. Its JSON form is public: see explanation.schema.json."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from datetime import datetime
+from typing import Any, Literal, TypeVar, cast
+
+from forensics.times import format_time
+
+SCHEMA_VERSION = 1
+
+Verdict = Literal["diagnosed", "healthy", "inconclusive"]
+Confidence = Literal["confirmed", "likely", "possible"]
+State = Literal["ongoing", "recovered", "unknown"]
+
+STAGES = (
+    "github-gate",
+    "no-listener",
+    "unassigned",
+    "no-capacity",
+    "registering",
+    "scheduling",
+    "pod-starting",
+    "connecting",
+    "retrying",
+    "unknown",
+)
+
+_FROM = {"json": "from"}
+_TO = {"json": "to"}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A stored row. Repeats fold into the first, with their count and the last one's time."""
+
+    time: datetime | None
+    source: str
+    line: int | None
+    pod_uid: str | None
+    text: str
+    count: int
+    last_time: datetime | None
+
+
+@dataclass(frozen=True)
+class FixStep:
+    step: Literal["now", "verify", "prevent"]
+    why: str
+    command: str | None
+    warning: str | None = None  # set where the step can kill a running job
+
+
+@dataclass(frozen=True)
+class Change:
+    """Something that changed shortly before an incident."""
+
+    time: datetime | None
+    what: str
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True)
+class KnownBug:
+    versions: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    cause: str
+    title: str
+    confidence: Confidence
+    scale_set: str | None
+    state: State
+    started_at: datetime | None
+    ended_at: datetime | None
+    summary: str
+    explanation: str
+    led_to: list[str]
+    run_ids: list[int]
+    job_ids: list[int]
+    evidence: list[Evidence]
+    fix: list[FixStep]
+    changes: list[Change] = field(default_factory=list)
+    known_bug: KnownBug | None = None
+
+
+@dataclass(frozen=True)
+class Span:
+    since: datetime = field(metadata=_FROM)
+    until: datetime = field(metadata=_TO)
+    stage: str
+
+
+@dataclass(frozen=True)
+class Job:
+    id: int | None
+    name: str | None
+    attempt: int | None
+    scale_set: str | None
+    runner: str | None
+    conclusion: str | None
+    wait: list[Span]
+    status: str | None = None
+    outcome: str = ""  # a sentence; jobs with an equal one are shown folded
+    causes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Gap:
+    source: str
+    since: datetime | None = field(metadata=_FROM)
+    until: datetime | None = field(metadata=_TO)
+    reason: str
+
+
+@dataclass(frozen=True)
+class NextStep:
+    why: str
+    command: str | None
+
+
+@dataclass(frozen=True)
+class Subject:
+    run_id: int | None
+    scale_sets: list[str]
+    since: datetime | None
+    until: datetime | None
+    repository: str | None = None
+
+
+@dataclass(frozen=True)
+class ScaleSet:
+    name: str
+    min_runners: int | None
+    max_runners: int | None
+
+
+@dataclass(frozen=True)
+class Environment:
+    arc_version: str | None = None
+    kubernetes_version: str | None = None
+    update_strategy: str | None = None
+    scale_sets: list[ScaleSet] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    subject: Subject
+    verdict: Verdict
+    summary: str  # the verdict in a sentence
+    as_of: datetime | None  # the end of the data
+    findings: list[Finding]
+    elsewhere: list[Finding]
+    jobs: list[Job]
+    gaps: list[Gap]
+    next_steps: list[NextStep]
+    unclaimed_errors: list[Evidence] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    environment: Environment = Environment()
+
+    def to_json(self) -> dict[str, Any]:
+        return {"schema": SCHEMA_VERSION, **_plain(self)}
+
+
+def _plain(value: Any) -> Any:
+    if is_dataclass(value):
+        return {one.metadata.get("json", one.name): _plain(getattr(value, one.name)) for one in fields(value)}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return format_time(value) if isinstance(value, datetime) else value
+
+
+_Part = TypeVar("_Part")
+_VOCABULARY = frozenset({"cause", "causes", "confidence", "led_to", "stage", "state", "step", "verdict"})
+
+
+def map_text(part: _Part, change: Callable[[str], str]) -> _Part:
+    """A copy of an explanation, or of a part of one, with every free text passed through `change`."""
+    if isinstance(part, str):
+        return cast(_Part, change(part))
+    if isinstance(part, list):
+        return cast(_Part, [map_text(item, change) for item in part])
+    if is_dataclass(part) and not isinstance(part, type):
+        names = [one.name for one in fields(part) if one.name not in _VOCABULARY]
+        return replace(part, **{name: map_text(getattr(part, name), change) for name in names})
+    return part

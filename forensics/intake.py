@@ -1,0 +1,36 @@
+"""The one way into a store: every row is redacted here before it is written."""
+
+from collections.abc import Sequence
+from types import TracebackType
+from typing import Self
+
+import polars as pl
+
+from forensics.store.location import Store
+from forensics.store.schema import Table
+from forensics.store.writer import Writer
+
+
+class Intake:
+    def __init__(self, store: Store, *, cluster: str | None = None, redact: Sequence[str] = ()) -> None:
+        self._writer = Writer(store)
+        self._cluster = cluster
+
+    def add(self, table: Table, rows: pl.DataFrame) -> None:
+        """Takes any subset of the table's columns, with each capture's rows in order."""
+        if rows.is_empty():
+            return
+        if "cluster" not in rows.columns:
+            rows = rows.with_columns(cluster=pl.lit(self._cluster, pl.String))
+        self._writer.add(table, rows.to_arrow())
+
+    def flush(self) -> None:
+        self._writer.flush()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._writer.close()

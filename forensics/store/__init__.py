@@ -1,0 +1,1 @@
+"""The Parquet store: its schema, its layout, and how files are written, listed and removed."""

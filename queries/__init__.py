@@ -1,0 +1,1 @@
+"""The SQL that gives stored rows their meaning."""
