@@ -1,0 +1,1 @@
+"""Everything that a person sees. Text from a log stays text in each format."""

@@ -1,0 +1,81 @@
+"""Groups what would otherwise repeat: a root cause with its consequences, and jobs that fared alike."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from forensics.explanation import Finding, FixStep, Job
+from forensics.render.wording import FIX_LABELS, counted, some_of
+
+
+@dataclass(frozen=True)
+class Chain:
+    root: Finding
+    consequences: list[Finding] = field(default_factory=list)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [self.root, *self.consequences]
+
+    @property
+    def fix(self) -> list[FixStep]:
+        """The root's steps, and what its consequences need now, since mending a root may not clear them."""
+        steps = [*self.root.fix, *(step for one in self.consequences for step in one.fix if step.step == "now")]
+        return sorted(dict.fromkeys(steps), key=lambda step: list(FIX_LABELS).index(step.step))
+
+
+def chains(findings: list[Finding]) -> list[Chain]:
+    """Findings come roots first, so each one either follows from an earlier one or starts a chain."""
+    found: list[Chain] = []
+    for finding in findings:
+        chain = next((chain for chain in found if any(_led_to(one, finding) for one in chain.findings)), None)
+        if chain:
+            chain.consequences.append(finding)
+        else:
+            found.append(Chain(finding))
+    return found
+
+
+def _led_to(earlier: Finding, later: Finding) -> bool:
+    return later.cause in earlier.led_to and earlier.scale_set in (None, later.scale_set)
+
+
+def wait_by_stage(job: Job) -> dict[str, timedelta]:
+    """In the order in which the job first entered each stage."""
+    totals: dict[str, timedelta] = defaultdict(timedelta)
+    for span in job.wait:
+        totals[span.stage] += span.until - span.since
+    return {stage: length for stage, length in totals.items() if length > timedelta()}
+
+
+def total_wait(job: Job) -> timedelta:
+    return sum(wait_by_stage(job).values(), timedelta())
+
+
+def job_name(job: Job) -> str:
+    return job.name or (f"job {job.id}" if job.id else "the job")
+
+
+@dataclass(frozen=True)
+class JobGroup:
+    jobs: list[Job]
+
+    @property
+    def longest(self) -> Job:
+        return max(self.jobs, key=total_wait)
+
+    @property
+    def title(self) -> str:
+        names = [job_name(job) for job in self.jobs]
+        title = names[0] if len(names) == 1 else f"{counted(len(names), 'job')} ({some_of(names, 2)})"
+        attempt = self.jobs[0].attempt or 1
+        return f"{title}, attempt {attempt}" if attempt > 1 else title
+
+
+def job_groups(jobs: list[Job]) -> list[JobGroup]:
+    """Jobs with equal outcomes as one group. Those with a cause come first, then the longest wait."""
+    alike: dict[object, list[Job]] = defaultdict(list)
+    for job in jobs:
+        alike[job.outcome, job.scale_set, job.attempt, job.conclusion, tuple(job.causes)].append(job)
+    groups = [JobGroup(members) for members in alike.values()]
+    return sorted(groups, key=lambda group: (not group.longest.causes, -total_wait(group.longest)))

@@ -1,0 +1,110 @@
+"""Phrases that every format shares, so that the terminal, the comment and the page agree."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from forensics.explanation import Change, Environment, Evidence, Finding, Gap, Subject
+from forensics.times import format_duration
+
+FIX_LABELS = {"now": "Fix now", "verify": "Verify", "prevent": "Prevent"}
+STAGE_MEANINGS = {
+    "github-gate": "held by GitHub for an approval or a concurrency group",
+    "no-listener": "no listener was asking GitHub for jobs",
+    "unassigned": "GitHub had not offered the job to the scale set",
+    "no-capacity": "the scale set had no free slot",
+    "registering": "the controller was registering a runner",
+    "scheduling": "the pod was waiting for a node",
+    "pod-starting": "the pod was pulling images and starting containers",
+    "connecting": "the runner was connecting to GitHub",
+    "retrying": "the controller was replacing pods that had failed",
+    "unknown": "the data does not show this part",
+}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some_of(names: Sequence[object], limit: int) -> str:
+    shown = ", ".join(map(str, names[:limit]))
+    return f"{shown} and {len(names) - limit:,} more" if len(names) > limit else shown
+
+
+def clock(moment: datetime | None, today: datetime | None = None) -> str:
+    """The time of day, with its date unless that is the date of `today`."""
+    if moment is None:
+        return "no time"
+    on_the_day = today is not None and moment.date() == today.date()
+    return f"{moment:%H:%M:%S}" if on_the_day else moment.isoformat(" ", "seconds")
+
+
+def as_of(moment: datetime | None) -> str:
+    return f"as of {clock(moment)} UTC" if moment else "as of an unknown time (the data states none)"
+
+
+def subject_title(subject: Subject) -> str:
+    scale_sets = some_of(subject.scale_sets, 2)
+    if subject.run_id is not None:
+        repository = f" of {subject.repository}" if subject.repository else ""
+        return f"Run {subject.run_id}{repository}" + (f" on {scale_sets}" if scale_sets else "")
+    if len(subject.scale_sets) > 2:
+        return counted(len(subject.scale_sets), "scale set")
+    return scale_sets or "Everything in the data"
+
+
+def scope(finding: Finding) -> str:
+    return finding.scale_set or "no one scale set"
+
+
+def period(finding: Finding, today: datetime | None) -> str:
+    start, end = finding.started_at, finding.ended_at
+    if finding.state == "ongoing":
+        return f"ongoing since {clock(start, today)}" if start else "ongoing"
+    state = "recovered" if finding.state == "recovered" else "not known to have recovered"
+    if start and end:
+        return f"{clock(start, today)} to {clock(end, start)} ({format_duration(end - start)}), {state}"
+    return f"from {clock(start, today)}, {state}" if start else state
+
+
+def ending(finding: Finding, today: datetime | None) -> str:
+    """What an incident list shows under "to"."""
+    return clock(finding.ended_at, today) if finding.state == "recovered" and finding.ended_at else finding.state
+
+
+def citation(evidence: Evidence) -> str:
+    return evidence.source if evidence.line is None else f"{evidence.source}:{evidence.line}"
+
+
+def repeats(count: int, last_time: datetime | None, today: datetime | None) -> str:
+    if count <= 1:
+        return ""
+    return f"{count:,} times" + (f" until {clock(last_time, today)}" if last_time else "")
+
+
+def change_text(change: Change) -> str:
+    if change.before is None and change.after is None:
+        return change.what
+    return f"{change.what}: {change.before or '(not set)'} -> {change.after or '(not set)'}"
+
+
+def gap_period(gap: Gap, today: datetime | None) -> str:
+    if gap.since and gap.until:
+        return f"{clock(gap.since, today)} to {clock(gap.until, gap.since)}"
+    if gap.since:
+        return f"since {clock(gap.since, today)}"
+    return f"before {clock(gap.until, today)}" if gap.until else "throughout"
+
+
+def environment_facts(environment: Environment, limit: int) -> list[tuple[str, str]]:
+    """(label, value) pairs, with the runner bounds of at most `limit` scale sets."""
+    facts = [
+        ("ARC", environment.arc_version or "unknown"),
+        ("Kubernetes", environment.kubernetes_version or "unknown"),
+        ("Update strategy", environment.update_strategy or "unknown"),
+    ]
+    for one in environment.scale_sets[:limit]:
+        least, most = ("not set" if bound is None else bound for bound in (one.min_runners, one.max_runners))
+        facts.append(("Runners", f"{one.name}: min {least}, max {most}"))
+    if len(environment.scale_sets) > limit:
+        facts.append(("Runners", f"{counted(len(environment.scale_sets) - limit, 'more scale set')} not shown"))
+    return facts

@@ -1,0 +1,134 @@
+"""Explanations and stories built by hand, after the shape of real ones."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from forensics.explanation import (
+    Change,
+    Environment,
+    Evidence,
+    Explanation,
+    Finding,
+    FixStep,
+    Gap,
+    Job,
+    KnownBug,
+    NextStep,
+    ScaleSet,
+    Span,
+    Subject,
+    map_text,
+)
+from forensics.story import StoryLine
+
+START = datetime(2026, 3, 2, 10, 0, 0)
+LONG_COMMAND = (
+    "kubectl get ephemeralrunners -n ci -l actions.github.com/scale-set-name=build "
+    "-o 'custom-columns=NAME:.metadata.name,PHASE:.status.phase'"
+)
+HOSTILE = (
+    "\x1b]0;title\x07\x1b[2J\x9b31m\rover\u202e [bold red]markup[/] :smile: </script><script>window.hacked=1</script>"
+    '<img src="http://127.0.0.1:1/x" onerror="window.hacked=1"><!-- {{7*7}} \n```\n````\n~~~\n</details>\n# Heading\n'
+    "@octocat #12 GH-3 [link](http://evil.example) http://evil.example www.evil.example a@evil.example "
+    "| cell \\| `tick` ``two`` **bold** $x$ &lt; \\"
+)
+
+
+def at(seconds):
+    return START + timedelta(seconds=seconds)
+
+
+def job(name="compile", number=1, **changes):
+    wait = [Span(at(0), at(2), "registering"), Span(at(2), at(12), "pod-starting"), Span(at(12), at(240), "retrying")]
+    stuck = Job(number, name, 1, "ci/build", None, None, wait, "queued", "Still queued.", ["runner-exits-early"])
+    return replace(stuck, **changes)
+
+
+def finding(**changes):
+    root = Finding(
+        cause="runner-exits-early",
+        title="The runner exits before it takes a job",
+        confidence="confirmed",
+        scale_set="ci/build",
+        state="ongoing",
+        started_at=at(12),
+        ended_at=None,
+        summary="Six runner pods of ci/build exited with code 1 before they took a job.",
+        explanation="ARC deletes such a pod at once and tries again, waiting longer each time.",
+        led_to=["backoff-exhausted"],
+        run_ids=[17000000042],
+        job_ids=[1],
+        evidence=[Evidence(at(12), "ci/runner-a/runner", 1, "uid-0", "Must not run with sudo", 6, at(170))],
+        fix=[
+            FixStep("now", "Run the image as a user other than root.", None),
+            FixStep("verify", "New runners reach Running.", LONG_COMMAND),
+        ],
+        changes=[Change(at(-60), "image", "runner:2.330.0", "runner:custom")],
+    )
+    return replace(root, **changes)
+
+
+def diagnosed(**changes):
+    consequence = finding(
+        cause="backoff-exhausted",
+        title="ARC gave up on a runner",
+        summary="ARC gave up on the runner after six pods.",
+        started_at=at(171),
+        led_to=[],
+        evidence=[Evidence(at(171), "controller.log", 7, None, "Runner has failed more than 5 times", 1, None)],
+        fix=[FixStep("now", "Free the slot.", "kubectl delete ephemeralrunner -n ci runner-a", "It ends a busy job.")],
+        changes=[],
+        known_bug=KnownBug("0.9 to 0.11", "https://github.com/actions/actions-runner-controller/issues/1"),
+    )
+    explanation = Explanation(
+        subject=Subject(17000000042, ["ci/build"], at(0), at(240), "acme/shop"),
+        verdict="diagnosed",
+        summary=finding().summary,
+        as_of=at(240),
+        findings=[finding(), consequence],
+        elsewhere=[finding(cause="secret-unavailable", scale_set="ci/deploy", state="recovered", ended_at=at(90))],
+        jobs=[job()],
+        gaps=[Gap("arc-systems/controller/manager", at(100), at(130), "the log was rotated")],
+        next_steps=[],
+        unclaimed_errors=[Evidence(at(50), "controller.log", 3, None, "ERROR something odd", 2, at(60))],
+        notes=["GitHub was not asked."],
+        environment=Environment("0.13.0", "v1.34.1", "immediate", [ScaleSet("ci/build", 0, 5)]),
+    )
+    return replace(explanation, **changes)
+
+
+def empty():
+    step = NextStep("Record the cluster.", "forensics collect --once")
+    return Explanation(Subject(None, [], None, None), "inconclusive", "Nothing is known.", None, [], [], [], [], [step])
+
+
+def hostile():
+    """Every free text is hostile."""
+    return map_text(diagnosed(next_steps=empty().next_steps), lambda _: HOSTILE)
+
+
+def story_line(seconds, text, **changes):
+    line = StoryLine(at(seconds), "controller", "ci/build", None, None, "INFO", None, "x.log", 1, text, text, 1, None)
+    return replace(line, **changes)
+
+
+def story():
+    attempts = [
+        story_line(
+            12 + 30 * attempt,
+            "Must not run with sudo",
+            lane="runner",
+            pod="runner-a",
+            pod_uid=f"uid-{attempt}",
+            source="ci/runner-a/runner",
+            level=None,
+        )
+        for attempt in range(6)
+    ]
+    others = [
+        story_line(0, "compile was queued", lane="job", source="GitHub", line=None),
+        story_line(1, "Getting next message", lane="listener", source="listener.log"),
+        story_line(50, "ERROR something odd", level="ERROR", source="controller.log", line=3),
+        story_line(171, "Runner has failed more than 5 times", signal="gave-up", source="controller.log", line=7),
+    ]
+    return sorted([*attempts, *others], key=lambda line: line.time)
