@@ -1,19 +1,40 @@
 """Where a store is, and which of its files a reader should open."""
 
-from dataclasses import dataclass
+import glob
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 from pyarrow import fs
 
-from forensics.store.schema import Table
+from forensics.errors import ForensicsError
+from forensics.store import s3
+from forensics.store.layout import FORMAT_FILE, FileName, uncovered
+from forensics.store.schema import TABLES, Table, check_file_format, check_version
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+# Not "s3", which DuckDB would hand to an extension that it has to download.
+_DUCKDB_PROTOCOL = "bucket"
 
 
 @dataclass(frozen=True)
 class StoredFile:
     path: str
-    day: date | None
+    name: FileName
     size: int
+    remote: bool
+
+    @property
+    def day(self) -> date | None:
+        return self.name.day
 
 
 @dataclass(frozen=True)
@@ -21,14 +42,86 @@ class Store:
     address: str
     filesystem: fs.FileSystem
     root: str
+    overlay: "Store | None" = None
 
     @classmethod
-    def at(cls, address: str) -> "Store":
-        return cls(address, fs.LocalFileSystem(), str(Path(address).resolve()))
+    def at(cls, address: str) -> Self:
+        if address.startswith("s3://"):
+            return cls(address, *s3.connect(address))
+        if "://" in address or not address:
+            raise ForensicsError(f"{address!r} is not a store; give --store a folder or s3://bucket/prefix")
+        root = Path(address).expanduser().resolve()
+        if os.path.isfile(root):  # noqa: PTH113 (Path.is_file raises where a parent is unreadable)
+            raise ForensicsError(f"the store {address} is a file; give --store a folder, or read the file with --from")
+        return cls(address, fs.LocalFileSystem(), root.as_posix())
+
+    @property
+    def remote(self) -> bool:
+        return not isinstance(self.filesystem, fs.LocalFileSystem)
+
+    def with_overlay(self, local: "Store") -> Self:
+        """This store and a local one, read as one: a place for new rows when this one is read-only."""
+        return replace(self, overlay=local)
 
     def exists(self) -> bool:
-        return any(Path(self.root).glob("*/day=*/*.parquet"))
+        """Whether it holds any rows. Refuses a store of a newer format."""
+        self.check_format()
+        return any(self.files(table) for table in TABLES)
+
+    def check_format(self) -> None:
+        with self.explaining("read"):
+            try:
+                with self.filesystem.open_input_stream(f"{self.root}/{FORMAT_FILE}") as stream:
+                    version = stream.read(64)
+            except FileNotFoundError:
+                return
+        check_version(version, f"the store {self.address}")
 
     def files(self, table: Table, since: date | None = None, until: date | None = None) -> list[StoredFile]:
         """The live files of those days, and those whose rows have no time."""
-        return [StoredFile(str(p), None, p.stat().st_size) for p in Path(self.root, table).glob("day=*/*.parquet")]
+        found = {name: info for info in self.listing(table) if (name := FileName.parse(info.path))}
+        wanted = (name for name in found if not name.day or (since or date.min) <= name.day <= (until or date.max))
+        own = [StoredFile(found[name].path, name, found[name].size, self.remote) for name in uncovered(wanted)]
+        return own + (self.overlay.files(table, since, until) if self.overlay else [])
+
+    def listing(self, table: Table) -> list[fs.FileInfo]:
+        """Everything in a table's folder, covered and unfinished files too."""
+        selector = fs.FileSelector(f"{self.root}/{table}", allow_not_found=True, recursive=True)
+        # A folder's listing is no snapshot: it can miss both a sealed file and the files that this replaces.
+        passes = 1 if self.remote else 2
+        with self.explaining("read"):
+            found = {info.path: info for _ in range(passes) for info in self.filesystem.get_file_info(selector)}
+        return [info for info in found.values() if info.is_file]
+
+    def duckdb_paths(self, connection: "DuckDBPyConnection", files: Sequence[StoredFile]) -> list[str]:
+        """What to give `read_parquet` on that connection."""
+        # One writer writes one format. In a bucket each look is a round trip, so FORMAT alone speaks for it.
+        for file in {file.name.writer: file for file in files if not file.remote}.values():
+            _check_local_file(file.path)
+        if self.remote and not connection.filesystem_is_registered(_DUCKDB_PROTOCOL):
+            connection.register_filesystem(s3.for_duckdb(self.filesystem, _DUCKDB_PROTOCOL))
+        return [f"{_DUCKDB_PROTOCOL}://" * file.remote + glob.escape(file.path) for file in files]
+
+    @contextmanager
+    def explaining(self, action: str) -> Iterator[None]:
+        """Turns a file system's refusal into one line for the user."""
+        try:
+            yield
+        except OSError as error:
+            if self.remote:
+                raise s3.explain(error, action, self.address) from error
+            reason = os.strerror(error.errno) if error.errno else str(error)
+            raise ForensicsError(
+                f"cannot {action} the store {self.address}: {reason}; check its permissions, or pass another --store"
+            ) from error
+
+
+def _check_local_file(path: str) -> None:
+    try:
+        check_file_format(pq.read_metadata(path).metadata, path)
+    except FileNotFoundError:
+        return  # sealed away meanwhile: the query notices, and lists again
+    except PermissionError as error:
+        raise ForensicsError(f"cannot read {path}: Permission denied; ask for read access to the store") from error
+    except (OSError, pa.ArrowInvalid) as error:
+        raise ForensicsError(f"{path} is damaged; move it out of the store to read the rest") from error

@@ -1,10 +1,14 @@
 """The five tables. Times are UTC without a zone; unknown values are null."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import pyarrow as pa
 
+from forensics.errors import ForensicsError
+
 FORMAT_VERSION = 1
+FORMAT_KEY = "forensics.format"  # in every file's key-value metadata
 
 Table = Literal["logs", "events", "objects", "jobs", "coverage"]
 
@@ -105,14 +109,36 @@ SCHEMAS: dict[Table, pa.Schema] = {
     ),
 }
 
-TABLES = tuple(SCHEMAS)
+TABLES = tuple(SCHEMAS)  # in the order of writing: coverage comes after the rows that it vouches for
+
+# The column whose date names a row's folder.
+DAY_COLUMN: dict[Table, str] = {
+    "logs": "time",
+    "events": "time",
+    "objects": "time",
+    "jobs": "created_at",
+    "coverage": "until",
+}
+
+
+def check_version(version: bytes, name: str) -> None:
+    """Refuses the store or file `name` unless this release can read its format."""
+    if not version.strip().isdigit():
+        raise ForensicsError(f"{name} was not written by forensics (it states no format version); move it away")
+    if int(version) > FORMAT_VERSION:
+        raise ForensicsError(
+            f"{name} has format {int(version)}, and this release reads up to {FORMAT_VERSION}; upgrade forensics"
+        )
+
+
+def check_file_format(metadata: Mapping[bytes, bytes] | None, name: str) -> None:
+    """Checks one Parquet file, given `pyarrow.parquet.read_metadata(file).metadata`."""
+    check_version((metadata or {}).get(FORMAT_KEY.encode(), b""), name)
 
 
 def conform(table: Table, rows: pa.Table) -> pa.Table:
     """Orders and casts the columns, with nulls for those that are missing."""
     schema = SCHEMAS[table]
-    columns = [
-        rows[field.name].cast(field.type) if field.name in rows.column_names else pa.nulls(len(rows), field.type)
-        for field in schema
-    ]
+    given = dict(zip(rows.column_names, rows.columns, strict=True))
+    columns = [given[field.name] if field.name in given else pa.nulls(len(rows), field.type) for field in schema]
     return pa.Table.from_arrays(columns, schema=schema)

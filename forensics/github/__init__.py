@@ -1,0 +1,1 @@
+"""Asks GitHub about runs and jobs."""

@@ -1,0 +1,84 @@
+"""Publishes a writer's files in a local folder, each whole or not at all."""
+
+import errno
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import pyarrow as pa
+
+from forensics.errors import ForensicsError
+from forensics.store import parquet
+from forensics.store.layout import FORMAT_FILE, UNFINISHED_SUFFIX, FileName
+from forensics.store.schema import FORMAT_VERSION, TABLES, Table
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        with writing_to(root):
+            root.mkdir(parents=True, exist_ok=True)
+            if not os.access(root, os.W_OK):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+            if not (root / FORMAT_FILE).exists():
+                self._mark()
+
+    def publish(self, table: Table, name: FileName, batches: Iterable[pa.Table]) -> None:
+        with writing_to(self.root), _whole_file(self.path(name)) as sink:
+            parquet.write(sink, table, batches)
+
+    def path(self, name: FileName) -> Path:
+        return self.root / str(name)
+
+    def remove(self, name: FileName) -> None:
+        """Deletes a file that a sealed one has replaced. One that stays does no harm: readers skip it."""
+        with suppress(OSError):
+            self.path(name).unlink()
+
+    def release(self, name: FileName) -> None:
+        """Hears that its writer will not read this file again."""
+
+    def settle(self) -> None:
+        """Waits until readers can see what was published, which in a folder they already can."""
+
+    def close(self) -> None:
+        """Lets go of whatever the folder holds."""
+
+    def _mark(self) -> None:
+        # A folder that has other things in it, such as a repository's root, must not vanish from git.
+        if all(entry.name in TABLES or entry.name.startswith(f".{FORMAT_FILE}") for entry in self.root.iterdir()):
+            (self.root / ".gitignore").write_text("*\n")
+        with _whole_file(self.root / FORMAT_FILE) as sink:
+            sink.write(b"%d\n" % FORMAT_VERSION)
+
+
+@contextmanager
+def writing_to(root: Path) -> Iterator[None]:
+    """Turns a failed write into one line for the user."""
+    try:
+        yield
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno else str(error)
+        way_out = (
+            "what was stored is intact; free some space, or run `forensics prune`"
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            else "check its permissions, or pass another --store"
+        )
+        raise ForensicsError(f"cannot write to {root}: {reason}; {way_out}") from error
+
+
+@contextmanager
+def _whole_file(path: Path) -> Iterator[BinaryIO]:
+    # The leading dot also hides the file from Spark and Trino.
+    unfinished = path.with_name(f".{path.name}.{os.urandom(4).hex()}{UNFINISHED_SUFFIX}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with unfinished.open("wb") as sink:
+            yield sink
+            sink.flush()
+            os.fsync(sink.fileno())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)

@@ -1,0 +1,191 @@
+"""The way into a bucket: files are written and sealed on local disk, and a thread sends them on."""
+
+import hashlib
+import logging
+import os
+import shutil
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import pyarrow as pa
+from filelock import FileLock, Timeout
+
+from forensics.errors import ForensicsError
+from forensics.store.folder import Folder, writing_to
+from forensics.store.layout import FORMAT_FILE, FileName, uncovered
+from forensics.store.location import Store
+from forensics.store.s3 import BucketUnreachable
+from forensics.store.schema import FORMAT_VERSION, Table
+
+RETRY_SECONDS = 2.0
+_PATIENCE_SECONDS = 2.0
+
+_log = logging.getLogger(__name__)
+
+
+class Undelivered(ForensicsError):
+    """The writer closed while the bucket was down. Its rows are safe on local disk."""
+
+
+def spool_root(store: Store) -> Path:
+    state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state")
+    endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL", "")
+    return state / "forensics/spool" / hashlib.sha256(f"{endpoint} {store.root}".encode()).hexdigest()[:16]
+
+
+class Spool(Folder):
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._unsent: set[FileName] = set()
+        self._released: set[FileName] = set()
+        self._obsolete: set[FileName] = set()  # in the bucket, and replaced by a sealed file
+        self._failure: ForensicsError | None = None
+        self._greeted = self._closed = False
+        self._changed = threading.Condition()
+        try:
+            self._greet()
+        except BucketUnreachable as failure:
+            self._note(failure)
+        root = spool_root(store) / os.urandom(6).hex()
+        with writing_to(root):
+            self._ownership = _lock_of(root)
+            self._ownership.acquire()
+            super().__init__(root)
+            self._adopt_orphans()
+        self._thread = threading.Thread(target=self._run, name="spool", daemon=True)
+        self._thread.start()
+
+    def publish(self, table: Table, name: FileName, batches: Iterable[pa.Table]) -> None:
+        super().publish(table, name, batches)
+        with self._changed:
+            self._unsent.add(name)
+            self._changed.notify_all()
+
+    def remove(self, name: FileName) -> None:
+        with self._changed:
+            super().remove(name)
+            if name in self._unsent:
+                self._unsent.remove(name)
+            else:
+                self._obsolete.add(name)
+            self._changed.notify_all()
+
+    def release(self, name: FileName) -> None:
+        with self._changed:
+            if name in self._unsent:
+                self._released.add(name)
+            else:
+                super().remove(name)
+
+    def settle(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._failure or not self._unsent, _PATIENCE_SECONDS)
+
+    def close(self) -> None:
+        with self._changed:
+            if self._failure:  # one more try
+                self._changed.notify_all()
+                self._changed.wait_for(lambda: not self._failure, _PATIENCE_SECONDS)
+            self._changed.wait_for(lambda: self._failure or not (self._unsent or self._obsolete))
+            self._closed = True
+            self._changed.notify_all()
+            delivered = not self._unsent
+        if delivered:
+            _discard(self.root, self._ownership)
+            return
+        self._ownership.release()
+        raise Undelivered(f"{self._failure}. The rows wait in {self.root} for the next collect or import to that store")
+
+    def _greet(self) -> None:
+        """Refuses a newer or read-only store before any row is sent to it."""
+        self._store.check_format()
+        self._put(FORMAT_FILE, b"%d\n" % FORMAT_VERSION)
+        self._greeted = True
+
+    def _adopt_orphans(self) -> None:
+        """Takes over what writers that have ended left unsent."""
+        for orphan in [path for path in self.root.parent.iterdir() if path.is_dir() and path != self.root]:
+            lock = _lock_of(orphan)
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                continue
+            names = {name for path in orphan.glob("*/*/*.parquet") if (name := FileName.parse(path.as_posix()))}
+            live = uncovered(names)
+            for name in live:
+                self.path(name).parent.mkdir(parents=True, exist_ok=True)
+                (orphan / str(name)).replace(self.path(name))
+            self._unsent.update(live)
+            self._released.update(live)
+            self._obsolete.update(names.difference(live))
+            _discard(orphan, lock)
+
+    def _run(self) -> None:
+        while True:
+            with self._changed:
+                if self._failure:
+                    self._changed.wait(RETRY_SECONDS)
+                self._changed.wait_for(lambda: self._closed or self._unsent or self._obsolete)
+                if self._closed:
+                    return
+                unsent = sorted(self._unsent, key=lambda name: (name.table == "coverage", name.first))
+                obsolete = list(self._obsolete)
+            try:
+                self._deliver(unsent, obsolete)
+            except ForensicsError as failure:
+                self._note(failure)
+
+    def _deliver(self, unsent: list[FileName], obsolete: list[FileName]) -> None:
+        if not self._greeted:
+            self._greet()
+        for name in unsent:
+            with self._changed, writing_to(self.root):
+                if self._closed or name not in self._unsent:
+                    return  # sealed meanwhile: start again, so that coverage still follows its data
+                content = self.path(name).read_bytes()
+            self._put(str(name), content)
+            self._mark_sent(name)
+        for name in obsolete:
+            # Readers skip a covered file, and `prune` removes it, so a failure here costs nothing.
+            with suppress(OSError):
+                self._store.filesystem.delete_file(f"{self._store.root}/{name}")
+            with self._changed:
+                self._obsolete.remove(name)
+                self._changed.notify_all()
+
+    def _put(self, path: str, content: bytes) -> None:
+        filesystem = self._store.filesystem
+        with self._store.explaining("write to"), filesystem.open_output_stream(f"{self._store.root}/{path}") as stream:
+            stream.write(content)
+
+    def _mark_sent(self, name: FileName) -> None:
+        with self._changed:
+            if name not in self._unsent:  # replaced while on its way
+                self._obsolete.add(name)
+            self._unsent.discard(name)
+            if name in self._released:
+                self._released.remove(name)
+                super().remove(name)
+            if self._failure:
+                _log.warning("forensics: %s takes rows again", self._store.address)
+            self._failure = None
+            self._changed.notify_all()
+
+    def _note(self, failure: ForensicsError) -> None:
+        with self._changed:
+            if not self._failure:
+                _log.warning("forensics: %s. Rows wait on local disk meanwhile", failure)
+            self._failure = failure
+            self._changed.notify_all()
+
+
+def _lock_of(folder: Path) -> FileLock:
+    return FileLock(folder.with_suffix(".lock"), thread_local=False)
+
+
+def _discard(folder: Path, lock: FileLock) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    lock.release()
+    Path(lock.lock_file).unlink(missing_ok=True)
