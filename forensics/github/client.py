@@ -1,0 +1,165 @@
+"""One host's REST API: its address, its pages, and its refusals in plain words."""
+
+import os
+import ssl
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+import httpx
+import truststore
+
+from forensics import __version__
+from forensics.github.reference import parse_scope
+from forensics.github.tokens import how_to_sign_in, is_cloud, token_for
+from forensics.times import format_time
+
+TIMEOUT = httpx.Timeout(8.0, connect=3.0)
+_LONGEST_PAUSE = 3  # seconds that someone in a hurry would rather wait than go without the answer
+_MOST_PAGES = 100
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class GitHubError(Exception):
+    """Its message says what happened and what to do about it."""
+
+
+class NotFound(GitHubError):
+    pass
+
+
+def api_url(host: str) -> str:
+    default = f"https://api.{host}" if is_cloud(host) else f"https://{host}/api/v3"
+    return (os.environ.get("GITHUB_API_URL", "").strip() or default).rstrip("/")
+
+
+class Client:
+    def __init__(self, host: str, *, host_chosen: bool) -> None:
+        headers = {
+            "Accept": "application/vnd.github+json",
+            "User-Agent": f"forensics/{__version__}",
+            "X-GitHub-Api-Version": "2022-11-28",
+        }
+        try:
+            base = httpx.URL(api_url(host))
+            self.host = _owner_of(base) or host
+            token = token_for(self.host, chosen=host_chosen or bool(os.environ.get("GITHUB_API_URL")))
+            if token and not (token.isascii() and token.isprintable()):
+                raise GitHubError(f"the token for {self.host} has stray characters; {how_to_sign_in(self.host)}")
+            self._http = httpx.Client(
+                base_url=base,
+                # httpx drops this header when a redirect leaves the origin.
+                headers=headers | ({"Authorization": f"Bearer {token}"} if token else {}),
+                follow_redirects=True,
+                max_redirects=5,
+                timeout=TIMEOUT,
+                verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            )
+        except (httpx.InvalidURL, ValueError, ImportError):
+            raise GitHubError("GITHUB_API_URL or the proxy setting is no http(s) URL; correct it") from None
+        self.signed_in = token is not None
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(self, path: str) -> dict[str, Any]:
+        return self._body(self._request(path, httpx.QueryParams()))
+
+    def items(self, path: str, key: str, **query: str) -> Iterator[dict[str, Any]]:
+        """The list under `key`, over all its pages."""
+        parameters = httpx.QueryParams(per_page=100, **query)
+        for _ in range(_MOST_PAGES):
+            response = self._request(path, parameters)
+            page = self._body(response).get(key)
+            if not isinstance(page, list):
+                raise self._not_the_api()
+            yield from (item for item in page if isinstance(item, dict))
+            link = response.links.get("next", {}).get("url", "")
+            # Only the link's query is used, so that no link can lead the token to another host.
+            following = parameters.merge(link.partition("?")[2])
+            if not page or following == parameters:
+                return
+            parameters = following
+        raise GitHubError(f"its list ran past {_MOST_PAGES} pages; narrow the question")
+
+    def _request(self, path: str, parameters: httpx.QueryParams) -> httpx.Response:
+        response = self._send(path, parameters)
+        pause = _number(response, "retry-after", default=0 if response.is_server_error else None)
+        if response.is_error and pause is not None and pause <= _LONGEST_PAUSE:
+            time.sleep(pause)
+            response = self._send(path, parameters)
+        if response.status_code == httpx.codes.NOT_FOUND:
+            raise NotFound("it answered 404")
+        if not response.is_success:
+            raise GitHubError(self._refusal(response))
+        return response
+
+    def _send(self, path: str, parameters: httpx.QueryParams) -> httpx.Response:
+        address = self._http.base_url.netloc.decode()
+        try:
+            return self._http.get(path, params=parameters)
+        except httpx.TimeoutException:
+            raise GitHubError(f"{address} did not answer in time; check HTTPS_PROXY, or pass --offline") from None
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                raise GitHubError(
+                    f"the certificate of {address} is not trusted; add its CA to the system's, or set SSL_CERT_FILE"
+                ) from None
+            raise GitHubError(f"cannot reach {address} ({error}); check HTTPS_PROXY, or pass --offline") from None
+
+    def _body(self, response: httpx.Response) -> dict[str, Any]:
+        try:
+            body = response.json()
+        except (ValueError, RecursionError):
+            raise self._not_the_api() from None
+        if not isinstance(body, dict):
+            raise self._not_the_api()
+        return body
+
+    def _not_the_api(self) -> GitHubError:
+        address = self._http.base_url.netloc.decode()
+        return GitHubError(f"{address} did not answer as GitHub's API does; check the host, proxy and GITHUB_API_URL")
+
+    def _refusal(self, response: httpx.Response) -> str:
+        status, sign_in = response.status_code, how_to_sign_in(self.host)
+        if status == httpx.codes.UNAUTHORIZED:
+            return f"it {'rejected the token' if self.signed_in else 'needs a token'} (401); {sign_in}"
+        if resumes := _rate_limit_end(response):
+            return f"its rate limit is used up until {resumes}; " + (
+                "try again then" if self.signed_in else f"for a higher one, {sign_in}"
+            )
+        if status != httpx.codes.FORBIDDEN:
+            return f"it answered {status} {response.reason_phrase}; try again later, or pass --offline"
+        if "x-github-sso" in response.headers:
+            return "the organization needs single sign-on (403); authorize the token for it"
+        return "it refused access (403); " + (
+            "the token needs Actions: read, or the repo scope" if self.signed_in else sign_in
+        )
+
+
+def _owner_of(base: httpx.URL) -> str | None:
+    """The GitHub whose own address this is. None for a gateway, which stands in for whichever host is asked."""
+    scope = parse_scope(str(base))
+    if scope and base.host not in _LOOPBACK and (is_cloud(scope[0]) or scope[1] == "api/v3"):
+        return scope[0].removeprefix("api.") if is_cloud(scope[0]) else scope[0]
+    return None
+
+
+def _number(response: httpx.Response, header: str, default: int | None = None) -> int | None:
+    value = response.headers.get(header, "")
+    return int(value) if value.isascii() and value.isdigit() and len(value) <= 10 else default
+
+
+def _rate_limit_end(response: httpx.Response) -> str | None:
+    if response.status_code not in (httpx.codes.FORBIDDEN, httpx.codes.TOO_MANY_REQUESTS):
+        return None
+    if (pause := _number(response, "retry-after")) is not None:
+        end = int(time.time()) + pause
+    elif _number(response, "x-ratelimit-remaining") == 0:
+        end = _number(response, "x-ratelimit-reset") or int(time.time()) + 60
+    elif response.status_code == httpx.codes.TOO_MANY_REQUESTS or "rate limit" in response.text.lower():
+        end = int(time.time()) + 60
+    else:
+        return None
+    return format_time(datetime.fromtimestamp(end, UTC).replace(tzinfo=None))
