@@ -1,5 +1,6 @@
 """Phrases that every format shares, so that the terminal, the comment and the page agree."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -108,3 +109,8 @@ def environment_facts(environment: Environment, limit: int) -> list[tuple[str, s
     if len(environment.scale_sets) > limit:
         facts.append(("Runners", f"{counted(len(environment.scale_sets) - limit, 'more scale set')} not shown"))
     return facts
+
+
+def is_github_link(url: str) -> bool:
+    """Only such an address is ever made a link."""
+    return re.fullmatch(r"https://github\.com/[A-Za-z0-9/.#-]+", url) is not None
