@@ -1,0 +1,40 @@
+"""Typed looks into decoded JSON or YAML, where any field may be missing or of the wrong type."""
+
+import re
+from typing import Any
+
+import polars as pl
+
+Document = dict[str, Any]
+
+ORIGIN_COLUMNS = {"capture": pl.String, "source": pl.String, "line": pl.Int64}
+
+
+def dig(value: object, *path: str) -> Any:
+    for key in path:
+        if not isinstance(value, dict):
+            return None
+        value = value.get(key)
+    return value
+
+
+def text_of(value: object) -> str | None:
+    """A scalar as text, and None for an empty one."""
+    if isinstance(value, str):
+        return storable(value) or None
+    return str(value) if isinstance(value, int | float) else None
+
+
+def number_of(value: object, bits: int = 64) -> int | None:
+    """A positive whole number that fits the column."""
+    written = str(value) if isinstance(value, int | str) else ""
+    return int(written) if re.fullmatch("[0-9]{1,19}", written) and 0 < int(written) < 2 ** (bits - 1) else None
+
+
+def list_of(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def storable(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which UTF-8 cannot hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

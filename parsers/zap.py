@@ -1,0 +1,44 @@
+"""zap's console text: time, level, logger, message and a JSON object, with tabs or, once pasted, spaces between."""
+
+import polars as pl
+
+from forensics.parsers.line_format import TEXT, LineFormat
+from forensics.parsers.stamps import STAMP
+
+_TIME = rf"(?:{STAMP}|1\.[0-9]+e\+09)"
+_LEVEL = r"(?:INFO|ERROR|DEBUG|WARN|DPANIC|PANIC|FATAL|LEVEL\(-[0-9]+\))"
+_KINDS = r"(?:Autoscaling(?:RunnerSet|Listener)|EphemeralRunner(?:Set)?)"
+_LEGACY = r"runner(?:pod|deployment|replicaset|set|persistentvolume(?:claim)?)?|horizontalrunnerautoscaler"
+_FAMILIES = r"listener-app|actions-clients|controller-runtime|actions-runner-controller|controllers|setup"
+# Where spaces replaced the tabs, only its name tells a logger from the message's first word.
+_LOGGER = rf"(?:{_KINDS}|(?:{_FAMILIES})(?:\.metrics exporter|\.[A-Za-z0-9._-]+)?|{_LEGACY}|auto_scaler|message_queue|service|KubeAPIWarningLogger)"
+_UNNAMED = "AutoscalingListener logging parameters"
+_GAP = r"[ \t\n]+"
+_SPACED = rf'(?s)^(?:(?P<stamp>{_TIME}){_GAP})?(?P<level>{_LEVEL}):?{_GAP}(?:(?P<logger>{_LOGGER}){_GAP})?(?P<message>.*)'
+
+DATED_START = rf"{_TIME}[ \t]+{_LEVEL}[ \t\n]"
+
+
+def _read_tabbed(rows: pl.DataFrame) -> pl.DataFrame:
+    cells = rows.select("row", TEXT.str.splitn("\t", 5).struct.rename_fields(["stamp", "level", "a", "b", "c"]))
+    named = ~pl.col("b").str.starts_with("{").fill_null(True)
+    return cells.unnest("text").select(
+        "row", "stamp", "level", logger=pl.when(named).then("a"), message=pl.when(named).then("b").otherwise("a")
+    )
+
+
+def _read_spaced(rows: pl.DataFrame) -> pl.DataFrame:
+    head = TEXT.str.replace(r'(?s)[ \t\n]+\{[ \t\n]*(?:\\?".*)?$', "")
+    parts = rows.select("row", head.str.extract_groups(_SPACED)).unnest("text")
+    message = pl.col("message").str.strip_chars().str.replace_all(r"[ \t]*\n[ \t]*", " ")
+    whole = pl.concat_str("logger", message, separator=" ")
+    unnamed = whole.str.starts_with(_UNNAMED).fill_null(False)
+    return parts.with_columns(
+        logger=pl.when(~unnamed).then("logger"), message=pl.when(unnamed).then(whole).otherwise(message)
+    )
+
+
+FORMATS = (
+    LineFormat("zap", rf"{_TIME}\t{_LEVEL}\t[^\t\n]*(?:$|\t[^\t\n]*$|\t\{{|\t[^\t\n]*\t)", _read_tabbed),
+    LineFormat("zap", rf"{DATED_START}|{_LEVEL}(?:\t|[ \t]+(?:{_LOGGER}[ \t]|Reconciler error))", _read_spaced),
+)
