@@ -105,7 +105,7 @@ def _lane_key(line: StoryLine) -> _LaneKey:
 
 def _line_lanes(keys: list[_LaneKey]) -> list[dict[str, Any]]:
     attempts: Counter[str | None] = Counter()
-    lanes = []
+    lanes: list[dict[str, Any]] = []
     for kind, scale_set, pod, pod_uid in keys:
         attempts[pod] += bool(pod_uid)
         name = pod or _LANE_NAMES.get(kind, kind)

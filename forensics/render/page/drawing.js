@@ -24,6 +24,7 @@ class Drawing {
   draw() {
     const { timeline, canvas, pen } = this;
     const { element, lanes } = timeline;
+    if (!element.clientWidth) return;
     byId("lanes").style.height = `${AXIS + Math.max(1, lanes.length) * LANE}px`;
     this.width = element.clientWidth;
     this.height = Math.min(element.clientHeight, byId("lanes").clientHeight);

@@ -1,0 +1,35 @@
+"""The page as text. test_page.py drives it in a browser."""
+
+from dataclasses import replace
+from html.parser import HTMLParser
+
+from forensics.explanation import map_text
+from forensics.render.html import to_html
+from forensics.render.page_data import PageData
+from tests.render.examples import HOSTILE, diagnosed, hostile, story, story_line
+
+
+def tags(page):
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, [name for name, _ in attributes]))
+    parser.feed(page)
+    return found
+
+
+def test_hostile_text_adds_no_tag_or_attribute():
+    page = to_html(hostile(), [story_line(0, HOSTILE, source=HOSTILE, pod=HOSTILE, lane="runner")])
+    assert tags(page) == tags(to_html(map_text(hostile(), lambda _: "word"), []))
+    assert page.isascii()
+    assert "\x1b" not in page
+
+
+def test_evidence_opens_the_line_of_its_own_attempt():
+    evidence = replace(diagnosed().findings[0].evidence[0], pod_uid="uid-4")
+    assert story()[PageData(diagnosed(), story()).place_of(evidence)].pod_uid == "uid-4"
+
+
+def test_evidence_that_the_story_lacks_is_added_to_the_log():
+    data = PageData(diagnosed(), [])
+    evidence = diagnosed().findings[1].evidence[0]
+    assert data.to_json()["text"][data.place_of(evidence)] == evidence.text
