@@ -94,8 +94,12 @@ def _complete_go_times(rows: pl.DataFrame, streams: list[str]) -> pl.DataFrame:
         )
         rows = rows.with_columns(logged_at=pl.when(_FORMAT == "klog").then(dated).otherwise(stated))
     if rows.select((~partial & ~pl.col("stamp").str.ends_with("Z")).any()).item():
-        offset = nearest(pl.when(~partial & pl.col("stamp").str.contains(f"^{STAMP}")).then(zone_offset(pl.col("stamp"))))
-        rows = rows.with_columns(logged_at=pl.when(partial & offset.is_not_null()).then(stated - offset).otherwise(stated))
+        offset = nearest(
+            pl.when(~partial & pl.col("stamp").str.contains(f"^{STAMP}")).then(zone_offset(pl.col("stamp")))
+        )
+        rows = rows.with_columns(
+            logged_at=pl.when(partial & offset.is_not_null()).then(stated - offset).otherwise(stated)
+        )
     return rows
 
 

@@ -14,7 +14,9 @@ _FAMILIES = r"listener-app|actions-clients|controller-runtime|actions-runner-con
 _LOGGER = rf"(?:{_KINDS}|(?:{_FAMILIES})(?:\.metrics exporter|\.[A-Za-z0-9._-]+)?|{_LEGACY}|auto_scaler|message_queue|service|KubeAPIWarningLogger)"
 _UNNAMED = "AutoscalingListener logging parameters"
 _GAP = r"[ \t\n]+"
-_SPACED = rf'(?s)^(?:(?P<stamp>{_TIME}){_GAP})?(?P<level>{_LEVEL}):?{_GAP}(?:(?P<logger>{_LOGGER}){_GAP})?(?P<message>.*)'
+_SPACED = (
+    rf"(?s)^(?:(?P<stamp>{_TIME}){_GAP})?(?P<level>{_LEVEL}):?{_GAP}(?:(?P<logger>{_LOGGER}){_GAP})?(?P<message>.*)"
+)
 
 DATED_START = rf"{_TIME}[ \t]+{_LEVEL}[ \t\n]"
 

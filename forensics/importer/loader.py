@@ -1,0 +1,115 @@
+"""Gathers pages into batches, parses them, and hands the rows and their coverage to the store."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import datetime
+from typing import Any
+
+import polars as pl
+
+from forensics.importer.results import FileResult
+from forensics.intake import Intake
+from forensics.parsers.batch import BatchParser, Piece
+from forensics.parsers.decoding import PAGE_CHARACTERS
+from forensics.parsers.github import JOB_COLUMNS
+from forensics.parsers.kubernetes import EVENT_COLUMNS, OBJECT_COLUMNS
+from forensics.parsers.logs import IDENTITY_COLUMNS
+from forensics.parsers.stamps import TIME
+from forensics.store.schema import SCHEMAS, Table
+
+_RECORD_TABLES: dict[Table, pl.Schema] = {"objects": OBJECT_COLUMNS, "events": EVENT_COLUMNS, "jobs": JOB_COLUMNS}
+_STREAM = {"capture": pl.String, "source": pl.String, **IDENTITY_COLUMNS}
+_SPANS = pl.Schema({**_STREAM, "since": TIME, "until": TIME})
+_LOG_COLUMNS = [name for name in SCHEMAS["logs"].names if name != "cluster"]
+
+
+class Loader:
+    def __init__(self, intake: Intake, as_format: str | None) -> None:
+        self._intake = intake
+        self._parser = BatchParser(as_format)
+        self._pending: dict[str, tuple[Piece, FileResult]] = {}
+        self._pending_size = 0
+        self._spans: list[tuple[Any, ...]] = []
+        # Redacting and writing one batch overlaps with parsing the next.
+        self._writing = ThreadPoolExecutor(1)
+        self._written: Future[None] | None = None
+
+    def add_page(self, piece: Piece, result: FileResult) -> None:
+        if piece.capture in self._pending:
+            self._parse_pending()
+        self._pending[piece.capture] = (piece, result)
+        self._pending_size += len(piece.page.text)
+        if self._pending_size >= PAGE_CHARACTERS or not piece.page.whole_file:
+            self._parse_pending()
+
+    def add_rows(self, table: Table, rows: pl.DataFrame) -> None:
+        self._wait()
+        self._written = self._writing.submit(self._intake.add, table, rows)
+
+    def finish(self) -> None:
+        self._parse_pending()
+        spans = pl.DataFrame(self._spans, schema=_SPANS, orient="row")
+        covered = spans.group_by(*_STREAM, maintain_order=True).agg(pl.min("since"), pl.max("until"))
+        self.add_rows("coverage", covered.with_columns(kind=pl.lit("file"), gap=False))
+        self._wait()
+
+    def close(self) -> None:
+        self._writing.shutdown()
+
+    def _wait(self) -> None:
+        if self._written:
+            self._written.result()
+
+    def _parse_pending(self) -> None:
+        pending, self._pending, self._pending_size = self._pending, {}, 0
+        if not pending:
+            return
+        logs = self._parser.parse([piece for piece, _ in pending.values()])
+        results = {capture: result for capture, (_, result) in pending.items()}
+        sources = {capture: result.source for capture, result in results.items()}
+        logs = logs.with_columns(source=pl.col("capture").replace_strict(sources, return_dtype=pl.String))
+        self.add_rows("logs", logs.select(_LOG_COLUMNS))
+        self._count_logs(logs, results)
+        for piece, result in pending.values():
+            self._count_records(piece, result)
+        for table, columns in _RECORD_TABLES.items():
+            rows = [
+                {**row, "capture": piece.capture, "source": result.source}
+                for piece, result in pending.values()
+                for row in getattr(piece.records, table)
+            ]
+            if rows:
+                self.add_rows(table, pl.DataFrame(rows, schema=columns))
+
+    def _count_logs(self, logs: pl.DataFrame, results: dict[str, FileResult]) -> None:
+        keys = [
+            name for name in (*_STREAM, "shape", "format") if name != "source" and logs[name].null_count() < len(logs)
+        ]
+        plain = pl.col("format").is_null() & pl.col("text").str.contains(r"[^ \t]")
+        groups = logs.with_columns(plain=plain).group_by(keys or "capture")
+        for group in groups.agg(pl.len(), pl.sum("plain"), since=pl.min("time"), until=pl.max("time")).to_dicts():
+            result = results[group["capture"]]
+            result.rows["logs"] += group["len"]
+            result.plain_lines += group["plain"]
+            if group.get("format") not in (None, "continuation"):
+                result.formats[group["format"]] += group["len"]
+            if group.get("shape"):
+                result.shapes.add(group["shape"])
+            self._cover(group, result, group["since"], group["until"])
+
+    def _count_records(self, piece: Piece, result: FileResult) -> None:
+        records = piece.records
+        result.problem = result.problem or piece.problem
+        result.lines += 0 if piece.problem else piece.page.line_count
+        result.shapes |= records.shapes
+        result.left_out.update(records.left_out)
+        result.rows += {table: len(getattr(records, table)) for table in _RECORD_TABLES}
+        result.saw(*(job[key] for job in records.jobs for key in ("created_at", "started_at", "completed_at")))
+        if records.objects or records.events or records.jobs:
+            times = [row["time"] for row in (*records.objects, *records.events) if row["time"]]
+            self._cover({"capture": piece.capture}, result, min(times, default=None), max(times, default=None))
+
+    def _cover(
+        self, stream: dict[str, Any], result: FileResult, since: datetime | None, until: datetime | None
+    ) -> None:
+        result.saw(since, until)
+        self._spans.append((stream["capture"], result.source, *map(stream.get, IDENTITY_COLUMNS), since, until))

@@ -1,0 +1,28 @@
+"""What became of each file."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+
+
+@dataclass
+class FileResult:
+    source: str
+    problem: str | None = None  # why the file, or the rest of it, was not read
+    lines: int = 0
+    plain_lines: int = 0  # stored as written, in no known format
+    rows: Counter[str] = field(default_factory=Counter)  # by table
+    left_out: Counter[str] = field(default_factory=Counter)  # objects that are never stored, by kind
+    formats: Counter[str] = field(default_factory=Counter)  # of the log lines
+    shapes: set[str] = field(default_factory=set)  # wrappers, documents and tables
+    first: datetime | None = None
+    last: datetime | None = None
+
+    @property
+    def understood_lines(self) -> int:
+        """An export can hold many log lines on one line of its own."""
+        return max(self.lines, self.rows["logs"]) - self.plain_lines
+
+    def saw(self, *moments: datetime | None) -> None:
+        known = [moment for moment in (self.first, self.last, *moments) if moment]
+        self.first, self.last = min(known, default=None), max(known, default=None)

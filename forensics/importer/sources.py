@@ -1,0 +1,87 @@
+"""The files behind the paths that the user gave."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from forensics.errors import ForensicsError
+from forensics.importer.stored import without_report_pages
+from forensics.parsers.layout import is_node_link
+from forensics.parsers.limits import Refusal
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # as evidence cites it
+    path: str  # in full, for the folder layouts that name a pod
+    size: int
+    open: Opener
+
+
+def find_sources(paths: list[str]) -> list[Source]:
+    return [source for path in paths for source in _sources_at(path)]
+
+
+def is_clutter(name: str) -> bool:
+    """What git, a store and macOS keep beside a user's files."""
+    return name in (".git", ".forensics", "__MACOSX", ".DS_Store") or name.startswith("._")
+
+
+def printable(name: str) -> str:
+    """A file's name is bytes, and need not be UTF-8."""
+    return name.encode(errors="replace").decode()
+
+
+def refused(reason: str) -> Opener:
+    def refuse() -> AbstractContextManager[IO[bytes]]:
+        raise Refusal(reason)
+
+    return refuse
+
+
+def _sources_at(given: str) -> Iterator[Source]:
+    if given == "-":
+        if sys.stdin is None or sys.stdin.isatty():
+            raise ForensicsError(
+                "- reads standard input, and nothing is piped in; try kubectl logs POD | forensics import -"
+            )
+        yield Source("stdin", "", 0, lambda: nullcontext(sys.stdin.buffer))
+        return
+    path = Path(given).expanduser() if given.startswith("~/") else Path(given)
+    try:
+        size = os.stat(given and path).st_size  # noqa: PTH116 (Path("") is the working folder)
+    except OSError as error:
+        raise ForensicsError(
+            f"cannot read {given!r}: {error.strerror}; give a file, a folder, an archive or -"
+        ) from None
+    if path.is_dir():
+        found = {source.name: source for source in _walk(path.resolve(), path.resolve())}
+        yield from (found[name] for name in without_report_pages(list(found)))
+    else:
+        yield Source(printable(path.name), os.path.abspath(path), size, partial(path.open, "rb"))  # noqa: PTH100
+
+
+def _walk(folder: Path, root: Path) -> Iterator[Source]:
+    def source(path: Path, size: int, opener: Opener) -> Source:
+        return Source(printable(path.relative_to(root).as_posix()), str(path), size, opener)
+
+    try:
+        paths = sorted(path for path in folder.iterdir() if not is_clutter(path.name))
+    except OSError as error:
+        yield source(folder, 0, refused(f"{error.strerror}; check the folder's permissions"))
+        return
+    for path in paths:
+        if path.is_symlink() and not (is_node_link(path.name) and path.is_file()):
+            if not Path(os.path.realpath(path)).is_relative_to(root):
+                yield source(path, 0, refused("it is a link that leaves the folder; to import its target, name it"))
+        elif path.is_dir():
+            yield from _walk(path, root)
+        elif path.is_file():
+            yield source(path, path.stat().st_size, partial(path.open, "rb"))

@@ -1,0 +1,120 @@
+"""Parses many pages as one frame, since each column expression has a fixed cost that a small file can't repay."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from forensics.parsers import pastes
+from forensics.parsers.blocks import BLOCK_FORMATS, find_starts, read_blocks
+from forensics.parsers.decoding import Page
+from forensics.parsers.layout import Identity
+from forensics.parsers.limits import Refusal
+from forensics.parsers.logs import IDENTITY_COLUMNS, WRAPPED_COLUMNS, parse_unwrapped, unwrap
+from forensics.parsers.records import Entry, Records
+
+_ENTRY_COLUMNS = {name: WRAPPED_COLUMNS[name] for name in Entry._fields}
+_STATED = pl.col("format").is_not_null() & (pl.col("format") != "continuation")
+_CARRIED_STREAMS = 1000
+
+
+@dataclass
+class Piece:
+    """A page of one capture. Parsing fills in `records`, and `problem` if the page is refused."""
+
+    capture: str
+    identity: Identity
+    page: Page
+    records: Records = field(default_factory=Records)
+    problem: str | None = None
+
+
+class BatchParser:
+    def __init__(self, as_format: str | None = None) -> None:
+        self._as_format = as_format
+        self._block_formats = [name for name in BLOCK_FORMATS if as_format in (None, name)]
+        # Each stream's last record, from which the next page's stack traces and undated lines take their time.
+        self._carried = pl.DataFrame(schema=WRAPPED_COLUMNS)
+
+    def parse(self, pieces: list[Piece]) -> pl.DataFrame:
+        """The log rows of pieces from different captures. Objects, events and jobs go to each piece's records."""
+        if self._as_format != "text":
+            for piece in pieces:
+                piece.page = pastes.without_frames(piece.page)
+        rows = _widened(self._without_blocks(_physical_lines(pieces), pieces))
+        if self._as_format != "text":
+            rows = pastes.mend(unwrap(_with_entries(rows, pieces), self._as_format == "stern"), _small(pieces))
+        return self._parse_in_context(_with_identities(rows, pieces), pieces)
+
+    def _without_blocks(self, lines: pl.DataFrame, pieces: list[Piece]) -> pl.DataFrame:
+        starts = find_starts(lines, self._block_formats).partition_by("capture", as_dict=True)
+        used: list[range] = []
+        offset = 0
+        for piece in pieces:
+            shift = offset - piece.page.first_line
+            offset += piece.page.line_count
+            if (piece.capture,) in starts:
+                spans = _read_blocks(piece, starts[piece.capture,])
+                used += [range(span.start + shift, span.stop + shift) for span in spans]
+        if not used:
+            return lines
+        spans_used = pl.DataFrame({"start": [span.start for span in used], "stop": [span.stop for span in used]})
+        indexes = spans_used.select(pl.int_ranges("start", "stop").explode()).to_series()
+        return lines.filter(~pl.int_range(pl.len()).is_in(indexes.implode()))
+
+    def _parse_in_context(self, rows: pl.DataFrame, pieces: list[Piece]) -> pl.DataFrame:
+        carried = self._carried.filter(pl.col("capture").is_in([p.capture for p in pieces if p.page.first_line > 1]))
+        parsed = parse_unwrapped(rows, carried)
+        if not pieces[-1].page.whole_file:
+            recent = parsed.tail(20 * _CARRIED_STREAMS).filter(_STATED).select(WRAPPED_COLUMNS.names())
+            last = recent.unique(["capture", "namespace", "pod", "container"], keep="last", maintain_order=True)
+            self._carried = last.tail(_CARRIED_STREAMS)
+        return parsed
+
+
+def _physical_lines(pieces: list[Piece]) -> pl.DataFrame:
+    pages = pl.DataFrame(
+        [(piece.capture, piece.page.first_line, piece.page.text) for piece in pieces],
+        schema={"capture": pl.String, "line": pl.Int64, "text": pl.String},
+        orient="row",
+    ).with_columns(pl.col("text").str.split("\n"))
+    numbers = pl.int_ranges("line", pl.col("line") + pl.col("text").list.len())
+    return pages.with_columns(line=numbers).explode("line", "text")
+
+
+def _read_blocks(piece: Piece, starts: pl.DataFrame) -> list[range]:
+    try:
+        return read_blocks(piece.page, starts.select("line", "formats").iter_rows(), piece.records)
+    except Refusal as refusal:
+        piece.problem, piece.records = str(refusal), Records()
+        return [range(piece.page.first_line, piece.page.first_line + piece.page.line_count)]
+
+
+def _widened(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.select(
+        pl.col(name) if name in rows.columns else pl.lit(False if name == "partial" else None, dtype).alias(name)
+        for name, dtype in WRAPPED_COLUMNS.items()
+    )
+
+
+def _with_entries(rows: pl.DataFrame, pieces: list[Piece]) -> pl.DataFrame:
+    entries = [(piece.capture, *entry) for piece in pieces for entry in piece.records.entries]
+    if not entries:
+        return rows
+    opened = _widened(pl.DataFrame(entries, schema={"capture": pl.String, **_ENTRY_COLUMNS}, orient="row"))
+    return pl.concat([rows, opened]).sort("capture", "line", maintain_order=True)
+
+
+def _with_identities(rows: pl.DataFrame, pieces: list[Piece]) -> pl.DataFrame:
+    """The path speaks for the rows whose wrapper named no other pod."""
+    known = [{**piece.identity, "capture": piece.capture} for piece in pieces if piece.identity]
+    if not known:
+        return rows
+    by_path = pl.DataFrame(known, schema={"capture": pl.String, **IDENTITY_COLUMNS})
+    rows = rows.join(by_path, on="capture", how="left", suffix="_by_path", maintain_order="left")
+    agrees = pl.col("pod").is_null() | (pl.col("pod") == pl.col("pod_by_path"))
+    filled = (pl.coalesce(name, pl.when(agrees).then(f"{name}_by_path")) for name in IDENTITY_COLUMNS)
+    return rows.with_columns(filled).select(WRAPPED_COLUMNS.names())
+
+
+def _small(pieces: list[Piece]) -> list[str]:
+    return [piece.capture for piece in pieces if piece.page.whole_file]

@@ -1,0 +1,47 @@
+"""Finds the documents and tables among a page's lines. What they leave is log lines."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import polars as pl
+
+from forensics.parsers import json_text
+from forensics.parsers.decoding import Page
+from forensics.parsers.lines import JSON_RECORD_START
+from forensics.parsers.records import Records
+
+
+class BlockFormat(NamedTuple):
+    """`read` takes the index of a line that matches `start`, and returns the index after what it understood."""
+
+    start: str
+    read: Callable[[Page, int, Records], int]
+
+
+BLOCK_FORMATS = {
+    "json": BlockFormat(json_text.START, json_text.read),
+}
+
+
+def find_starts(lines: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
+    """The rows at which a block may start, each with the names of the formats to try."""
+    starts = {name: f"^(?:{BLOCK_FORMATS[name].start})" for name in names}
+    text = pl.col("text")
+    rows = lines.filter(text.str.contains("|".join(starts.values()))) if starts else lines.clear()
+    rows = rows.filter(~text.str.contains(f"^(?:{JSON_RECORD_START})"))
+    if rows.is_empty():
+        return rows.with_columns(formats=pl.lit([], pl.List(pl.String)))
+    tried = [pl.when(text.str.contains(start)).then(pl.lit(name)) for name, start in starts.items()]
+    return rows.with_columns(formats=pl.concat_list(tried).list.drop_nulls())
+
+
+def read_blocks(page: Page, starts: Iterable[tuple[int, list[str]]], records: Records) -> list[range]:
+    """Takes (line number, formats to try), and returns the numbers of the lines that were used."""
+    used: list[range] = []
+    end = 0
+    for line, names in starts:
+        start = line - page.first_line
+        for name in names:
+            if start >= end and (end := max(end, BLOCK_FORMATS[name].read(page, start, records))) > start:
+                used.append(range(line, page.first_line + end))
+    return used

@@ -1,0 +1,96 @@
+"""Bytes to pages: runs of whole lines, small enough to parse at once."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from forensics.parsers.limits import DOCUMENT_CHARACTERS, LINE_CHARACTERS, MIB, Refusal
+
+PAGE_CHARACTERS = 8 * MIB
+
+_SAMPLE = 4096
+_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
+_DOCUMENT_START = re.compile(
+    r'\s*(?:\{[ \t\r]*\n|\[\s*[\[{]|(?:---\s+|- )?apiVersion: |\{"(?:kind|apiVersion)":.{0,60}"(?:items|[A-Za-z]*List)"|\{"(?:status|results|events|tables|total_count)":)'
+)
+_MARGIN_LINE = re.compile(r"\n(?=[0-9{\[a-z])")
+
+
+@dataclass
+class Page:
+    """`text` has LF between its lines and none after the last."""
+
+    text: str
+    first_line: int = 1
+    whole_file: bool = True
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def line_count(self) -> int:
+        return self.text.count("\n") + 1
+
+
+def read_pages(stream: io.BufferedReader) -> Iterator[Page]:
+    encoding = json.detect_encoding(stream.peek(4)[:4])
+    reader = io.TextIOWrapper(stream, encoding, errors="replace", newline="")
+    text = reader.read(_SAMPLE)
+    if len(_NOT_TEXT.findall(text)) > max(len(text) // 8, 3):
+        raise Refusal("it is not text, nor a gz, zst, bz2, xz, zip or tar file; export the logs as text")
+    line_end = "\r" if "\r" in text.rstrip("\r") and "\n" not in text else "\n"
+    if _DOCUMENT_START.match(text):
+        text = _whole_document(text, reader)
+    line = 1
+    while text:
+        more = reader.read(PAGE_CHARACTERS)
+        full = bool(more) and len(text) >= PAGE_CHARACTERS
+        end = _page_end(text, line_end) if full else 0 if more else len(text)
+        if end:
+            page = Page(_tidy(text[:end], line_end), line, whole_file=line == 1 and not more)
+            yield page
+            line += page.line_count
+        elif len(text) > LINE_CHARACTERS:
+            raise too_long(line)
+        text = text[end:] + more
+
+
+def too_long(line: int) -> Refusal:
+    return Refusal(f"line {line:,} is over {LINE_CHARACTERS // MIB} MiB long; remove or split it")
+
+
+def _whole_document(start: str, reader: io.TextIOWrapper) -> str:
+    parts, size = [start], 0
+    while part := reader.read(PAGE_CHARACTERS):
+        parts.append(part)
+        size += len(part)
+        if size > DOCUMENT_CHARACTERS:
+            raise Refusal(
+                f"it is a JSON or YAML document of over {DOCUMENT_CHARACTERS // MIB} MiB;"
+                " write one record a line, for instance with jq -c '.[]'"
+            )
+    return "".join(parts)
+
+
+def _page_end(text: str, line_end: str) -> int:
+    """After the last line that can end a record: one that is no CRI fragment, with no indented line to follow."""
+    last = text.rfind(line_end)
+    end = last
+    while end > max(0, last - MIB):
+        start = text.rfind(line_end, 0, end)
+        if _MARGIN_LINE.match(text, end) and not re.match(r"\S+ std(?:out|err) P", text[start + 1 : start + 60]):
+            return end + 1
+        end = start
+    return last + 1
+
+
+def _tidy(text: str, line_end: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r\n", "\n").replace(line_end, "\n").removesuffix("\r")
+    if "\ufeff" in text:  # files that were joined keep a mark each
+        text = text.replace("\n\ufeff", "\n").removeprefix("\ufeff")
+    return text.removesuffix("\n")

@@ -1,0 +1,110 @@
+"""Tells what a decoded JSON or YAML document holds, by its keys."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from forensics.parsers import github
+from forensics.parsers.exports import entries_of
+from forensics.parsers.kubernetes import guess_kind
+from forensics.parsers.records import Records
+from forensics.parsers.stamps import parse_stamp
+from forensics.parsers.values import Document, dig, list_of
+
+_CHANGES = ("ADDED", "MODIFIED", "DELETED", "BOOKMARK", "ERROR")
+_EXPORT_LISTS = ("events", "entries", "results", "data", "logs")
+
+
+class Node(Protocol):
+    """A decoded value that knows its place in the file."""
+
+    @property
+    def value(self) -> Any: ...
+
+    @property
+    def line(self) -> int: ...
+
+    def items(self, *path: str) -> Iterator["Node"]:
+        """The elements of the list at that path of keys."""
+
+
+@dataclass
+class DocumentReader:
+    records: Records
+    syntax: str
+
+    def read(self, node: Node, kind: str | None = None) -> bool:
+        """Adds what the document holds. False, with nothing added, if it is none of the known shapes."""
+        value = node.value
+        if isinstance(value, list):
+            return self._read_fields(node) or self._read_all(node.items(), kind)
+        if not isinstance(value, dict):
+            return False
+        return self._read_kubernetes(node, kind) or self._read_jobs(node) or self._read_export(node)
+
+    def _read_all(self, nodes: Iterator[Node], kind: str | None = None) -> bool:
+        outcomes = [self.read(node, kind) for node in nodes]
+        if any(outcomes):
+            self.records.left_out += ["unknown item"] * outcomes.count(False)
+        return any(outcomes)
+
+    def _read_kubernetes(self, node: Node, listed_kind: str | None) -> bool:
+        value: Document = node.value
+        change, time = "LISTED", None
+        if value.get("type") in _CHANGES and isinstance(value.get("object"), dict):
+            change, time, value = value["type"], parse_stamp(value.get("time")), value["object"]
+            if change in ("BOOKMARK", "ERROR"):
+                return True
+        elif isinstance(value.get("items"), list) and ("kind" in value or "apiVersion" in value or len(value) == 1):
+            kind = str(value.get("kind", "")).removesuffix("List") or None
+            return self._read_all(node.items("items"), kind) or not value["items"]
+        kind = value.get("kind") or listed_kind or guess_kind(value)
+        parts = ("apiVersion", "metadata", "spec", "status", "data", "stringData", "involvedObject", "regarding")
+        if not isinstance(kind, str) or not any(part in value for part in parts):
+            return False
+        self.records.add_object({**value, "kind": kind}, node.line, change, time)
+        self.records.shapes.add(f"Kubernetes {self.syntax}")
+        return True
+
+    def _read_jobs(self, node: Node) -> bool:
+        run: Document = node.value
+        found = False
+        for item in node.items("jobs") if isinstance(run.get("jobs"), list) else [node]:
+            job = item.value
+            if isinstance(job, dict) and (github.is_api_job(job) or github.is_cli_job(job)):
+                row = github.job_row(job if github.is_api_job(job) else github.from_cli(job, run))
+                self.records.jobs.append({**row, "line": item.line})
+                found = True
+        if found:
+            self.records.shapes.add("GitHub jobs")
+        return found or run.get("jobs") == []
+
+    def _read_export(self, node: Node) -> bool:
+        value: Document = node.value
+        if isinstance(dig(value, "data", "result"), list):
+            return self._read_all(node.items("data", "result"))
+        if isinstance(value.get("stream"), dict) and isinstance(value.get("values"), list):
+            return self._read_rows(node.items("values"), ["tsNs", "line"], {"stream": value["stream"]})
+        if isinstance(value.get("columns"), list) and isinstance(value.get("rows"), list):
+            return self._read_rows(node.items("rows"), [str(dig(column, "name")) for column in value["columns"]], {})
+        if self._add_envelope(value, node.line):
+            return True
+        return any(self._read_all(node.items(key)) for key in (*_EXPORT_LISTS, "tables") if list_of(value.get(key)))
+
+    def _read_rows(self, rows: Iterator[Node], names: list[str], shared: Document) -> bool:
+        envelopes = (({**shared, **dict(zip(names, list_of(row.value), strict=False))}, row.line) for row in rows)
+        return sum(self._add_envelope(envelope, line) for envelope, line in envelopes) > 0
+
+    def _read_fields(self, node: Node) -> bool:
+        """The AWS CLI gives a row as a list of {field, value}."""
+        cells = node.value
+        if not cells or not all(isinstance(dig(cell, "field"), str) for cell in cells):
+            return False
+        return self._add_envelope({cell["field"]: cell.get("value") for cell in cells}, node.line)
+
+    def _add_envelope(self, envelope: Document, line: int) -> bool:
+        entries = entries_of(envelope, line)
+        if entries:
+            self.records.entries += entries
+            self.records.shapes.add(f"{self.syntax} export")
+        return bool(entries)

@@ -1,0 +1,16 @@
+"""How much one input may ask of the machine. Each limit is far above real use."""
+
+MIB = 1024 * 1024
+
+LINE_CHARACTERS = 16 * MIB
+DOCUMENT_CHARACTERS = 256 * MIB
+NESTING = 100
+YAML_ALIASED_NODES = 1_000_000
+
+
+class Refusal(Exception):
+    """The input can't be read. The message gives the cause and the way out, and leaves the file's name to the caller."""
+
+
+def too_deep(line: int) -> Refusal:
+    return Refusal(f"line {line:,} nests over {NESTING} levels deep; to store it as plain lines, import it --as text")

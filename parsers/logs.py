@@ -1,0 +1,67 @@
+"""Physical lines and export entries to rows of the logs table: unwrapped, mended, in time order, and parsed."""
+
+import polars as pl
+
+from forensics.parsers import stern, wrappers
+from forensics.parsers.lines import RECORD_START, STACK_FRAME, parse_lines, streams_in, within
+from forensics.parsers.stamps import TIME
+
+IDENTITY_COLUMNS = {**dict.fromkeys(("namespace", "pod", "pod_uid", "container"), pl.String), "restart": pl.Int32}
+WRAPPED_COLUMNS = pl.Schema(
+    {
+        "capture": pl.String,
+        "line": pl.Int64,
+        "text": pl.String,
+        "time": TIME,
+        "local_time": TIME,
+        **IDENTITY_COLUMNS,
+        "pipe": pl.String,
+        "partial": pl.Boolean,
+        "shape": pl.String,  # the wrapper's name
+    }
+)
+
+
+def unwrap(rows: pl.DataFrame, stern_certain: bool = False) -> pl.DataFrame:
+    """Takes and returns WRAPPED_COLUMNS. Bare records, which are most of a large file, pass one pattern only."""
+    bare = rows["text"].str.contains(f"^(?:{RECORD_START})")
+    rows = rows.with_row_index("row")
+    odd = wrappers.peel_runtime(rows.filter(~bare))
+    from_runtime = odd["pipe"].is_not_null()
+    rest = odd.filter(~from_runtime)
+    if not rest["text"].str.contains(f"^(?:{STACK_FRAME})").all():
+        rest = wrappers.peel_stamps(stern.peel_names(wrappers.peel_viewers(rest), stern_certain))
+    rows = pl.concat([rows.filter(bare), odd.filter(from_runtime), rest]).sort("row")
+    if not rest.is_empty():
+        rows = wrappers.apply_headings(rows)
+    return wrappers.join_partials(rows).drop("row")
+
+
+def parse_unwrapped(rows: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
+    """`earlier` holds records from above these rows, as context only."""
+    rows = _oldest_first(rows)
+    parsed = parse_lines(pl.concat([earlier, rows])).slice(len(earlier))
+    if rows["local_time"].null_count() == len(rows):
+        return parsed
+    return parsed.with_columns(time=pl.coalesce(pl.lit(rows["time"]), _local_to_utc(), "time"))
+
+
+def _oldest_first(rows: pl.DataFrame) -> pl.DataFrame:
+    """Reverses each newest-first export, so that a stack trace follows its record again."""
+    stamp = pl.coalesce("time", "local_time")
+    if rows.select(stamp.drop_nulls().diff().min() >= pl.duration(seconds=0)).item() is not False:
+        return rows
+    step = within(streams_in(rows), stamp.diff()).dt.total_microseconds().sign()
+    newest_first = pl.col("step").sum().over("capture") < 0
+    # The lines of one entry share its place in the file, and stay in their order.
+    entry = pl.struct("line", stamp).rle_id().cast(pl.Int64)
+    order = pl.when(newest_first).then(-entry).otherwise(entry)
+    ordered = rows.with_columns(step=step).with_columns(order=order, file=pl.col("capture").rle_id())
+    return ordered.sort("file", "order", maintain_order=True).drop("step", "order", "file")
+
+
+def _local_to_utc() -> pl.Expr:
+    """A viewer shows its user's zone. The records that state their own time reveal it; with none, it is taken as UTC."""
+    dated = pl.col("format").is_not_null() & (pl.col("format") != "continuation")
+    ahead = pl.when(dated).then(pl.col("local_time") - pl.col("logged_at")).dt.total_seconds().median().over("capture")
+    return pl.col("local_time") - pl.duration(minutes=((ahead / 900).round() * 15).fill_null(0).cast(pl.Int64))

@@ -1,0 +1,104 @@
+"""Joins a record that a terminal or its reporter broke over several lines."""
+
+import re
+from itertools import takewhile
+
+import polars as pl
+
+from forensics.parsers import zap
+from forensics.parsers.line_format import QUOTED, TEXT
+from forensics.parsers.lines import RECORD_START, STACK_FRAME
+from forensics.parsers.runner import JOB_STAMP
+
+_MOST_LINES = 60
+_NARROWEST_TERMINAL = 60
+
+_STANDS_ALONE = (
+    rf"^(?:{RECORD_START}|{STACK_FRAME}|{JOB_STAMP}|##\[|[ \t]*(?:```|~~~|$)|Application returned an error:|panic: "
+    r"|(?:Error|ERROR|Warning):? |(?:INFO|DEBUG|WARN)[ \t]|\.\.\.$|\$ )"
+)
+_STRUCTURED = re.compile(rf'{zap.DATED_START}|(?:INFO|ERROR|DEBUG|WARN)\s|\{{"')
+_RECORD = re.compile(rf"{RECORD_START}|{JOB_STAMP}")
+_RUNNER = re.compile(r"\[|[0-9-]{10} [0-9:]{8}Z: ")
+_ERROR = re.compile(r'\s*"?(?:[a-z]|Application returned|Failed to|Unable to|Error|ERROR|System\.|GitHub\.)(?i:.*?)')
+_FAILURE = re.compile(r"(?i)error|fail|cannot|could not|unable|forbidden|exception|invalid")
+_STRINGS = re.compile(QUOTED, re.DOTALL)
+
+
+def join_wrapped(rows: pl.DataFrame) -> pl.DataFrame:
+    same_stream = pl.all_horizontal(
+        pl.col(name).eq_missing(pl.col(name).shift()) for name in ("capture", "pod", "container")
+    )
+    adjacent = pl.col("line") == pl.col("line").shift() + 1
+    loose = rows.select(pl.col("pasted") & same_stream & adjacent & ~TEXT.str.contains(_STANDS_ALONE))
+    follows = loose.to_series().fill_null(False)
+    if not follows.any():
+        return rows
+    texts, loose_rows = rows["text"].to_list(), follows.to_list()
+    joined: dict[int, str] = {}
+    absorbed: list[int] = []
+    for index in follows.arg_true():
+        if absorbed and index <= absorbed[-1] + 1:
+            continue
+        run = takewhile(lambda at: loose_rows[at], range(index, min(index + _MOST_LINES, len(texts))))
+        if (text_and_count := _record_in([texts[index - 1], *(texts[at] for at in run)])) is not None:
+            joined[index - 1] = text_and_count[0]
+            absorbed += range(index, index - 1 + text_and_count[1])
+    if not joined:
+        return rows
+    rows = rows.with_columns(rows["text"].scatter(list(joined), list(joined.values())))
+    return rows.filter(~pl.int_range(pl.len()).is_in(absorbed))
+
+
+def _record_in(lines: list[str]) -> tuple[str, int] | None:
+    """The record that the first line starts, and how many lines it takes, if more than one."""
+    head = lines[0]
+    if _RUNNER.match(head) or not (_RECORD.match(head) or _STRUCTURED.match(head) or _is_error(head)):
+        return None
+    if (count := _terminal_wrapped(lines)) > 1:
+        return "".join(lines[:count]), count
+    count = _until_closed(lines) if _STRUCTURED.match(head) else 1
+    count = count if count > 1 else _while_unfinished(lines)
+    return ("\n".join(lines[:count]), count) if count > 1 else None
+
+
+def _is_error(line: str) -> bool:
+    return bool(_ERROR.match(line) and _FAILURE.search(line))
+
+
+def _terminal_wrapped(lines: list[str]) -> int:
+    """A terminal cuts at its width, even inside a word, so its pieces join with nothing between."""
+    width = len(lines[0])
+    full = len(list(takewhile(lambda line: len(line) == width, lines)))
+    count = full + (full < len(lines) and len(lines[full]) < width)
+    if width < _NARROWEST_TERMINAL or (full < 2 and width not in (80, 120, 132)):
+        return 1
+    return count if _RECORD.match(lines[0]) or full > 2 else 1
+
+
+def _until_closed(lines: list[str]) -> int:
+    """A structured record runs to the brace that closes its fields."""
+    for count in range(1, len(lines) + 1):
+        text = _STRINGS.sub("", "\n".join(lines[:count]))
+        if "{" in text and '"' not in text and text.count("{") <= text.count("}"):
+            return count
+    cut_short = "{" in lines[0] and all(line.lstrip().startswith('"') for line in lines[1:])
+    return len(lines) if cut_short else 1
+
+
+def _while_unfinished(lines: list[str]) -> int:
+    count = 1
+    while count < len(lines) and _runs_on("\n".join(lines[:count]), lines[count]):
+        count += 1
+    return count
+
+
+def _runs_on(text: str, following: str) -> bool:
+    text = text.rstrip()
+    if text.endswith(("{", "}")) or following.lstrip().startswith("<"):
+        return False  # a response's body, which the program itself wrote over several lines
+    open_quote = (text.count('"') - text.count('\\"')) % 2 == 1
+    more_fields = text.startswith("time=") and re.match(r'\s*(?:"[a-z ]+"|[A-Za-z]+)=', following)
+    indented = "\n" in text and following.startswith((" ", "\t"))
+    clause = not text.endswith((".", "!", "?", '"', ")")) and re.match(r"\s*(?:failed\(|[a-z][^:]*: )", following)
+    return bool(text.endswith((":", ",", "\\")) or open_quote or more_fields or indented or (clause and "\n" in text))
