@@ -21,9 +21,6 @@ from forensics.store.schema import TABLES, Table, check_file_format, check_versi
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-# Not "s3", which DuckDB would hand to an extension that it has to download.
-_DUCKDB_PROTOCOL = "bucket"
-
 
 @dataclass(frozen=True)
 class StoredFile:
@@ -66,7 +63,12 @@ class Store:
     def exists(self) -> bool:
         """Whether it holds any rows. Refuses a store of a newer format."""
         self.check_format()
-        return any(self.files(table) for table in TABLES)
+        if any(self.files(table) for table in TABLES):
+            return True
+        if self.remote:
+            with self.explaining("read"):
+                s3.require_bucket(self.filesystem, self.root)
+        return False
 
     def check_format(self) -> None:
         with self.explaining("read"):
@@ -98,9 +100,9 @@ class Store:
         # One writer writes one format. In a bucket each look is a round trip, so FORMAT alone speaks for it.
         for file in {file.name.writer: file for file in files if not file.remote}.values():
             _check_local_file(file.path)
-        if self.remote and not connection.filesystem_is_registered(_DUCKDB_PROTOCOL):
-            connection.register_filesystem(s3.for_duckdb(self.filesystem, _DUCKDB_PROTOCOL))
-        return [f"{_DUCKDB_PROTOCOL}://" * file.remote + glob.escape(file.path) for file in files]
+        if self.remote and not connection.filesystem_is_registered(s3.DUCKDB_PROTOCOL):
+            connection.register_filesystem(s3.for_duckdb(self.filesystem))
+        return [f"{s3.DUCKDB_PROTOCOL}://" * file.remote + glob.escape(file.path) for file in files]
 
     @contextmanager
     def explaining(self, action: str) -> Iterator[None]:

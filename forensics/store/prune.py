@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from forensics.errors import ForensicsError
 from forensics.store.layout import UNFINISHED_SUFFIX, FileName, uncovered
 from forensics.store.location import Store, StoredFile
 from forensics.store.schema import DAY_COLUMN, TABLES, Table
@@ -112,7 +113,10 @@ def _only_copies(store: Store, expired: list[StoredFile]) -> pa.Table:
         try:
             return connection.sql(_ONLY_COPIES, params=paths).to_arrow_table()
         except duckdb.Error as error:
-            raise OSError(str(error).splitlines()[0]) from error
+            reason = " ".join(str(error).split())[:300]
+            raise ForensicsError(
+                f"cannot read the store's objects, so nothing was pruned: {reason}; try again"
+            ) from error
 
 
 def _carry_over(

@@ -8,6 +8,8 @@ from pyarrow import fs
 
 from forensics.errors import ForensicsError
 
+DUCKDB_PROTOCOL = "bucket"  # not "s3", which DuckDB would hand to an extension that it has to download
+
 _CONNECT_SECONDS = 2
 _STALL_SECONDS = 10
 _DENIED = re.compile(
@@ -48,6 +50,12 @@ def connect(address: str) -> tuple[fs.FileSystem, str]:
     return filesystem, root
 
 
+def require_bucket(filesystem: fs.FileSystem, root: str) -> None:
+    """A listing does not tell a missing bucket from an empty prefix."""
+    if filesystem.get_file_info(root.partition("/")[0]).type == fs.FileType.NotFound:
+        raise OSError("NoSuchBucket")
+
+
 def explain(error: OSError, action: str, address: str) -> ForensicsError:
     said = " ".join(str(error).split())
     start = f"cannot {action} the store {address}"
@@ -61,9 +69,15 @@ def explain(error: OSError, action: str, address: str) -> ForensicsError:
     return BucketUnreachable(f"{start}: {reason}; check the network and AWS_ENDPOINT_URL")
 
 
-def for_duckdb(filesystem: fs.FileSystem, protocol: str) -> Any:
+def for_duckdb(filesystem: fs.FileSystem) -> Any:
     """The same connection as an fsspec file system, which DuckDB reads through with no extension."""
     from fsspec.implementations.arrow import ArrowFSWrapper
 
-    named = type("Bucket", (ArrowFSWrapper,), {"protocol": protocol, "root_marker": ""})
-    return named(filesystem, skip_instance_cache=True)
+    class Bucket(ArrowFSWrapper):  # type: ignore[misc]
+        protocol = DUCKDB_PROTOCOL
+
+        @classmethod
+        def _strip_protocol(cls, path: str) -> str:
+            return path.removeprefix(f"{DUCKDB_PROTOCOL}://")
+
+    return Bucket(filesystem, skip_instance_cache=True)

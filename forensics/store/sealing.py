@@ -20,7 +20,7 @@ FULL_BYTES = 64 << 20  # in memory; a file this large is never rewritten
 FAN_IN = 16
 IDLE_SECONDS = 600.0  # a day that gets no rows for this long is taken as over
 GRACE_SECONDS = 60.0  # replaced files stay this long, for readers that have already listed them
-_ROUND_SECONDS = 1.0
+ROUND_SECONDS = 1.0
 _RETRY_SECONDS = 30.0
 _CLOSING_BYTES = 16 << 20  # what can be merged at exit without a noticeable wait
 
@@ -78,12 +78,12 @@ class Sealer:
             self._folder.remove(name)
 
     def _run(self) -> None:
-        pause = _ROUND_SECONDS
+        pause = ROUND_SECONDS
         while not self._stop.wait(pause):
             with self._lock:
                 everything = list(self._series.values())
             outcomes = [self._tend(series) for series in everything]
-            pause = _ROUND_SECONDS if all(outcomes) else _RETRY_SECONDS
+            pause = ROUND_SECONDS if all(outcomes) else _RETRY_SECONDS
             while self._replaced and self._replaced[0][0] <= time.monotonic():
                 self._folder.remove(self._replaced.popleft()[1])
 

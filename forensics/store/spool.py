@@ -20,7 +20,9 @@ from forensics.store.s3 import BucketUnreachable
 from forensics.store.schema import FORMAT_VERSION, Table
 
 RETRY_SECONDS = 2.0
-_PATIENCE_SECONDS = 2.0
+_SETTLE_SECONDS = 1.0
+_CLOSE_SECONDS = 2.0
+_SLOWEST_BYTES_A_SECOND = 50_000
 
 _log = logging.getLogger(__name__)
 
@@ -42,7 +44,7 @@ class Spool(Folder):
         self._released: set[FileName] = set()
         self._obsolete: set[FileName] = set()  # in the bucket, and replaced by a sealed file
         self._failure: ForensicsError | None = None
-        self._greeted = self._closed = False
+        self._greeted = self._lagging = self._closed = False
         self._changed = threading.Condition()
         try:
             self._greet()
@@ -80,15 +82,18 @@ class Spool(Folder):
                 super().remove(name)
 
     def settle(self) -> None:
+        """A bucket that is down or lags behind is waited for once, not at every flush."""
         with self._changed:
-            self._changed.wait_for(lambda: self._failure or not self._unsent, _PATIENCE_SECONDS)
+            if not self._lagging:
+                self._lagging = not self._changed.wait_for(lambda: self._failure or not self._unsent, _SETTLE_SECONDS)
 
     def close(self) -> None:
         with self._changed:
-            if self._failure:  # one more try
-                self._changed.notify_all()
-                self._changed.wait_for(lambda: not self._failure, _PATIENCE_SECONDS)
-            self._changed.wait_for(lambda: self._failure or not (self._unsent or self._obsolete))
+            self._changed.notify_all()  # cuts short the pause before a retry
+            earlier_failure = self._failure
+            while (self._unsent or self._obsolete) and self._failure in (None, earlier_failure):
+                if not self._changed.wait(self._time_for_one_file()):
+                    break
             self._closed = True
             self._changed.notify_all()
             delivered = not self._unsent
@@ -96,7 +101,12 @@ class Spool(Folder):
             _discard(self.root, self._ownership)
             return
         self._ownership.release()
-        raise Undelivered(f"{self._failure}. The rows wait in {self.root} for the next collect or import to that store")
+        cause = self._failure or f"the store {self._store.address} does not answer"
+        raise Undelivered(f"{cause}. The rows wait in {self.root} for the next collect or import to that store")
+
+    def _time_for_one_file(self) -> float:
+        largest = max((self.path(name).stat().st_size for name in self._unsent), default=0)
+        return _CLOSE_SECONDS + (0 if self._failure else largest / _SLOWEST_BYTES_A_SECOND)
 
     def _greet(self) -> None:
         """Refuses a newer or read-only store before any row is sent to it."""
@@ -165,6 +175,7 @@ class Spool(Folder):
             if name not in self._unsent:  # replaced while on its way
                 self._obsolete.add(name)
             self._unsent.discard(name)
+            self._lagging &= bool(self._unsent)
             if name in self._released:
                 self._released.remove(name)
                 super().remove(name)

@@ -1,0 +1,129 @@
+import os
+import signal
+import subprocess
+import sys
+import uuid
+from datetime import timedelta
+
+import pytest
+
+from forensics.errors import ForensicsError
+from forensics.store.location import Store
+from forensics.store.prune import prune
+from forensics.store.s3 import BucketUnreachable
+from forensics.store.spool import Undelivered, spool_root
+from forensics.store.writer import Writer
+from forensics.times import now
+from tests.conftest import ROOT
+from tests.store.bucket import Server
+from tests.store.rows import NOON, eventually, lines, read, write
+from tests.store.test_writer import flush_each
+
+pytestmark = pytest.mark.services
+
+_WRITE_AND_DIE = """
+import os, sys
+from forensics.store.location import Store
+from forensics.store.writer import Writer
+from tests.store.rows import lines
+writer = Writer(Store.at(sys.argv[1]))
+writer.add("logs", lines([100]))
+writer.flush()
+os.kill(os.getpid(), 9)
+"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:  # `isolated` has not run yet
+        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            patch.delenv(name)
+        running = Server(tmp_path_factory.mktemp("s3"))
+        running.start()
+    yield running
+    running.stop()
+
+
+@pytest.fixture
+def store(server, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL", server.url)
+    return Store.at(f"s3://bucket/{uuid.uuid4().hex}/fleet/")
+
+
+def as_key(monkeypatch, key):
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", key)
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", key)
+
+
+def test_rows_are_visible_after_a_flush_and_sealed_in_the_bucket(store, eager_sealing):
+    assert not store.exists()
+    writer = Writer(store)
+    flush_each(writer, range(16))
+    eventually(lambda: len(store.listing("logs")) == 1)
+    assert read(store) == list(range(16))
+    writer.close()
+    assert list(spool_root(store).iterdir()) == []
+
+
+def test_prune(store):
+    old = now() - timedelta(days=9)
+    write(store, logs=lines([1], old), objects=[{"name": "a", "time": old}, {"name": "a", "time": old - timedelta(1)}])
+    write(store, logs=lines([2], now()), coverage=[{"since": old, "until": now()}])
+    done = prune(store, timedelta(days=7))
+    assert (read(store), read(store, "objects", "time"), read(store, "coverage", "since")) == (
+        [2],
+        [old],
+        [done.cutoff],
+    )
+
+
+def test_a_read_only_key_reads_and_is_refused_before_it_writes(store, monkeypatch):
+    write(store, logs=lines([1]))
+    as_key(monkeypatch, "reader")
+    store = Store.at(store.address)
+    assert store.exists() and read(store) == [1]
+    with pytest.raises(ForensicsError, match=r"cannot write to the store .*: access denied"):
+        Writer(store)
+
+
+def test_a_missing_bucket_and_a_wrong_key_are_named(store, monkeypatch):
+    with pytest.raises(ForensicsError, match="bucket does not exist"):
+        Store.at("s3://no-such-bucket/prefix").exists()
+    as_key(monkeypatch, "stranger")
+    with pytest.raises(ForensicsError, match="access denied"):
+        Store.at(store.address).exists()
+
+
+def test_a_bucket_that_stops_answering_holds_up_neither_flush_nor_close(store, server):
+    writer = Writer(store)
+    server.freeze()
+    try:
+        flush_each(writer, range(30))
+        with pytest.raises(Undelivered, match="The rows wait in"):
+            writer.close()
+    finally:
+        server.thaw()
+    write(store)
+    assert read(store) == list(range(30))
+
+
+def test_nothing_is_lost_while_the_bucket_is_down_even_by_a_writer_that_dies(store, server, eager_sealing):
+    survivor = Writer(store)
+    server.stop()
+    try:
+        flush_each(survivor, range(20))
+        survivor.add("coverage", lines([1], until=NOON))
+        survivor.flush()
+        with pytest.raises(BucketUnreachable):
+            store.exists()
+        died = subprocess.run([sys.executable, "-c", _WRITE_AND_DIE, store.address], cwd=ROOT, capture_output=True)
+        assert died.returncode == -signal.SIGKILL and b"Rows wait on local disk" in died.stderr
+    finally:
+        server.start()
+    eventually(lambda: store.files("coverage"))
+    assert read(store) == list(range(20))
+    write(store, logs=lines([101]))
+    survivor.close()
+    assert read(store) == [*range(20), 100, 101]
+    assert list(spool_root(store).iterdir()) == []
