@@ -1,0 +1,1 @@
+"""How `explain` scales with a fleet's store. Run it with `python -m benchmarks.fleet`."""
