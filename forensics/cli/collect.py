@@ -1,0 +1,46 @@
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from forensics.cli.options import DEFAULT_STORE, Duration, KubeOptions, RedactOption, StoreOption, duration_option
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def collect(
+    kube: KubeOptions,
+    once: Annotated[bool, typer.Option("--once", help="Take what the cluster holds now, and exit.")] = False,
+    duration: Annotated[Duration, duration_option("--duration", "Stop after this long, such as 10m.")] = None,
+    retain: Annotated[Duration, duration_option("--retain", "Keep pruning what is older, such as 14d.")] = None,
+    store: StoreOption = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The name on every row. Default: the kube context's.")
+    ] = None,
+    redact: RedactOption = None,
+    metrics_port: Annotated[
+        int | None, typer.Option(min=1, max=65535, metavar="PORT", help="Serve /metrics and /healthz on this port.")
+    ] = None,
+    metrics_address: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where --metrics-port listens; 0.0.0.0 for everywhere.")
+    ] = "127.0.0.1",
+) -> None:
+    """Record ARC's logs, objects and events, until stopped.
+
+    It only reads from the cluster, and never reads a Secret.
+
+    Example: forensics collect --duration 10m
+    """
+    if retain is not None and not retain:
+        raise typer.BadParameter("that would keep nothing; give a length such as 14d", param_hint="--retain")
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda *_: sys.exit(0))  # until there is something to flush
+
+    from forensics.collector.recorder import Assignment
+    from forensics.collector.service import Plan, run
+    from forensics.store.location import Store
+
+    metrics = (metrics_address, metrics_port) if metrics_port else None
+    assignment = Assignment(Store.at(store or DEFAULT_STORE), kube, cluster, redact or ())
+    run(assignment, Plan(once, duration, retain, metrics), _STOP_SIGNALS)

@@ -1,0 +1,99 @@
+"""What was read since the last flush, and how it becomes rows."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import polars as pl
+
+from forensics.collector.api import Json
+from forensics.parsers.kubernetes import EVENT_COLUMNS, OBJECT_COLUMNS, event_row, object_row
+from forensics.parsers.lines import parse_lines
+from forensics.store.schema import SCHEMAS, Table
+
+_CAPTURE_COLUMNS = {
+    **dict.fromkeys(("capture", "source", "namespace", "pod", "pod_uid", "container"), pl.String),
+    "restart": pl.Int32,
+}
+_COVERAGE_COLUMNS = pl.DataFrame(SCHEMAS["coverage"].empty_table()).drop("cluster").schema
+
+
+@dataclass(eq=False)
+class LogCapture:
+    """One reader's lines from one run of one container, over however many connections it takes."""
+
+    columns: dict[str, Any]
+    lines: int = 0
+    logged_at: datetime | None = None  # the last time that its text stated, for a next batch that starts without one
+
+
+@dataclass
+class Lines:
+    first: int
+    blocks: list[bytes] = field(default_factory=list)  # whole lines, each with the kubelet's stamp
+
+
+@dataclass(frozen=True)
+class Revision:
+    capture: str
+    line: int
+    change: str
+    seen_at: datetime
+    obj: Json
+
+
+@dataclass
+class Batch:
+    logs: dict[LogCapture, Lines] = field(default_factory=dict)
+    revisions: list[Revision] = field(default_factory=list)
+    coverage: list[dict[str, Any]] = field(default_factory=list)
+    size: int = 0
+
+    def frames(self) -> dict[Table, pl.DataFrame]:
+        """Coverage comes last, as it must be stored."""
+        events = [one for one in self.revisions if one.obj["kind"] == "Event"]
+        objects = [one for one in self.revisions if one.obj["kind"] != "Event"]
+        frames: dict[Table, pl.DataFrame] = {}
+        if self.logs:
+            frames["logs"] = _log_rows(self.logs)
+        if events:
+            rows = [event_row(one.obj, one.seen_at) | _origin(one) for one in events]
+            frames["events"] = pl.DataFrame(rows, EVENT_COLUMNS)
+        if objects:
+            rows = [object_row(one.obj, one.change, one.seen_at) | _origin(one) for one in objects]
+            frames["objects"] = pl.DataFrame(rows, OBJECT_COLUMNS)
+        if self.coverage:
+            frames["coverage"] = pl.DataFrame(self.coverage, _COVERAGE_COLUMNS)
+        return frames
+
+
+def _origin(revision: Revision) -> dict[str, Any]:
+    metadata = revision.obj["metadata"]
+    source = "/".join(filter(None, (revision.obj["kind"], metadata.get("namespace"), metadata["name"])))
+    return {"capture": revision.capture, "source": source, "line": revision.line}
+
+
+def _log_rows(logs: dict[LogCapture, Lines]) -> pl.DataFrame:
+    """All streams are parsed as one frame: the cost of a call is paid once a flush, not once a stream."""
+    captures = pl.DataFrame([capture.columns for capture in logs], _CAPTURE_COLUMNS)
+    streams = captures.with_columns(
+        pl.Series("first", [lines.first for lines in logs.values()], pl.Int64),
+        pl.Series("raw", [b"".join(lines.blocks)[:-1].decode(errors="replace") for lines in logs.values()]),
+        pl.Series("carried", [capture.logged_at for capture in logs], pl.Datetime("us")),
+    )
+    stamp = pl.col("raw").str.splitn(" ", 2)
+    time = stamp.struct[0].str.to_datetime("%Y-%m-%dT%H:%M:%S%.f%#z", time_unit="us", strict=False, cache=False)
+    text = pl.when(pl.col("time").is_null()).then("raw").otherwise(stamp.struct[1].fill_null(""))
+    lines = (
+        streams.with_columns(pl.col("raw").str.split("\n"))
+        .with_columns(line=pl.int_ranges("first", pl.col("first") + pl.col("raw").list.len()))
+        .explode("raw", "line")
+        .with_columns(time=time.dt.replace_time_zone(None))
+        .with_columns(text=text.str.strip_suffix("\r").str.strip_prefix("\ufeff"))
+        .drop("raw", "first")
+    )
+    rows = parse_lines(lines).with_columns(pl.col("logged_at").fill_null(pl.col("carried"))).drop("carried")
+    latest = dict(rows.group_by("capture").agg(pl.col("logged_at").last()).iter_rows())
+    for capture in logs:
+        capture.logged_at = latest[capture.columns["capture"]]
+    return rows

@@ -1,0 +1,95 @@
+"""Prints each incident as it opens and as it clears.
+
+The diagnosis runs in a child process: its memory goes back to the system, and it can't stall or crash a recording.
+"""
+
+import asyncio
+import json
+import os
+import sys
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+from forensics.collector.notices import Notices
+from forensics.errors import ForensicsError
+from forensics.times import format_time, now
+
+_WINDOW = timedelta(hours=1)
+_REST_FACTOR = 30  # so that diagnosis takes about a thirtieth of a core, however much there is to read
+_LONGEST_REST = 300
+
+
+@dataclass(frozen=True)
+class Incident:
+    cause: str
+    scale_set: str | None
+    confidence: str
+    summary: str
+
+    @property
+    def subject(self) -> str:
+        return f"{self.cause} in {self.scale_set}" if self.scale_set else self.cause
+
+
+class Incidents:
+    def __init__(self, store_address: str, cluster: str, notices: Notices) -> None:
+        self.open: dict[str, Incident] = {}
+        self._arguments = (store_address, cluster)
+        self._notices = notices
+
+    async def keep_watch(self, least_rest: float) -> None:
+        await asyncio.sleep(least_rest / 3)
+        while True:
+            try:
+                found, cost = await self._diagnose()
+                self.update(found)
+            except (ForensicsError, OSError) as error:
+                self._notices.warn_once("incidents", f"cannot check for incidents, but recording goes on: {error}")
+                cost = 1
+            await asyncio.sleep(max(least_rest, min(cost * _REST_FACTOR, _LONGEST_REST)))
+
+    def update(self, found: list[Incident]) -> None:
+        before, self.open = self.open, {incident.subject: incident for incident in reversed(found)}
+        stamp = format_time(now().replace(microsecond=0))
+        for subject in sorted(before.keys() - self.open.keys()):
+            self._notices.result(f"{stamp} CLEARED {subject}")
+        for subject, incident in reversed(self.open.items()):
+            if subject not in before:
+                self._notices.result(f"{stamp} OPEN {subject} ({incident.confidence}): {incident.summary}")
+
+    async def _diagnose(self) -> tuple[list[Incident], float]:
+        pipe = asyncio.subprocess.PIPE
+        # -P: a folder named `forensics` in the working directory is not ours. A session of its own: nor is Ctrl-C.
+        child = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", __name__, *self._arguments), stdout=pipe, stderr=pipe, start_new_session=True
+        )
+        try:
+            output, errors = await child.communicate()
+        finally:
+            with suppress(ProcessLookupError):
+                child.kill()
+            await child.wait()
+        if child.returncode:
+            raise ForensicsError(errors.decode(errors="replace").strip().rpartition("\n")[2] or "the check was killed")
+        answer = json.loads(output)
+        return [Incident(**one) for one in answer["incidents"]], answer["cpu_seconds"]
+
+
+def _diagnose_here(store_address: str, cluster: str) -> None:
+    from forensics.analysis.watch import current_incidents
+    from forensics.store.location import Store
+
+    with suppress(AttributeError, OSError):
+        os.nice(10)
+    incidents = [
+        asdict(Incident(found.cause, found.scale_set, found.confidence, found.summary))
+        for found in current_incidents(Store.at(store_address), cluster=cluster, since=now() - _WINDOW)
+        if found.state != "recovered" and found.confidence != "possible"
+    ]
+    json.dump({"incidents": incidents, "cpu_seconds": time.process_time()}, sys.stdout)
+
+
+if __name__ == "__main__":
+    _diagnose_here(*sys.argv[1:])
