@@ -6,6 +6,7 @@ from typing import Self
 
 import polars as pl
 
+from forensics.redaction.frames import RowRedactor
 from forensics.store.location import Store
 from forensics.store.schema import Table
 from forensics.store.writer import Writer
@@ -15,6 +16,7 @@ class Intake:
     def __init__(self, store: Store, *, cluster: str | None = None, redact: Sequence[str] = ()) -> None:
         self._writer = Writer(store)
         self._cluster = cluster
+        self._redact = RowRedactor(redact)
 
     def add(self, table: Table, rows: pl.DataFrame) -> None:
         """Takes any subset of the table's columns, with each capture's rows in order."""
@@ -22,7 +24,7 @@ class Intake:
             return
         if "cluster" not in rows.columns:
             rows = rows.with_columns(cluster=pl.lit(self._cluster, pl.String))
-        self._writer.add(table, rows.to_arrow())
+        self._writer.add(table, self._redact(rows).to_arrow())
 
     def flush(self) -> None:
         self._writer.flush()
