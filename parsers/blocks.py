@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from forensics.parsers import json_text
+from forensics.parsers import csv_export, describe, json_text, tables, yaml_text
 from forensics.parsers.decoding import Page
-from forensics.parsers.lines import JSON_RECORD_START
+from forensics.parsers.lines import RECORD_START
 from forensics.parsers.records import Records
 
 
@@ -20,6 +20,10 @@ class BlockFormat(NamedTuple):
 
 BLOCK_FORMATS = {
     "json": BlockFormat(json_text.START, json_text.read),
+    "yaml": BlockFormat(yaml_text.START, yaml_text.read),
+    "describe": BlockFormat(describe.START, describe.read),
+    "table": BlockFormat(tables.START, tables.read),
+    "csv": BlockFormat(csv_export.START, csv_export.read),
 }
 
 
@@ -27,8 +31,8 @@ def find_starts(lines: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
     """The rows at which a block may start, each with the names of the formats to try."""
     starts = {name: f"^(?:{BLOCK_FORMATS[name].start})" for name in names}
     text = pl.col("text")
-    rows = lines.filter(text.str.contains("|".join(starts.values()))) if starts else lines.clear()
-    rows = rows.filter(~text.str.contains(f"^(?:{JSON_RECORD_START})"))
+    rows = lines.filter(~text.str.contains(f"^(?:{RECORD_START})"))
+    rows = rows.filter(text.str.contains("|".join(starts.values()))) if starts else rows.clear()
     if rows.is_empty():
         return rows.with_columns(formats=pl.lit([], pl.List(pl.String)))
     tried = [pl.when(text.str.contains(start)).then(pl.lit(name)) for name, start in starts.items()]

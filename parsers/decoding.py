@@ -10,11 +10,16 @@ from functools import cached_property
 from forensics.parsers.limits import DOCUMENT_CHARACTERS, LINE_CHARACTERS, MIB, Refusal
 
 PAGE_CHARACTERS = 8 * MIB
+CSV_HEADER = (
+    r'(?:[A-Za-z0-9 "@_.\[\]()/-]*[,;\t])*[ "@]*(?:[Ll]ine|[Mm]essage|[Cc]ontent|[Ll]og|LogMessage|LogEntry|textPayload'
+    r'|jsonPayload\.[a-z]+|[Bb]ody)"?(?:[,;\t]|\r?$)'
+)
 
 _SAMPLE = 4096
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 _DOCUMENT_START = re.compile(
-    r'\s*(?:\{[ \t\r]*\n|\[\s*[\[{]|(?:---\s+|- )?apiVersion: |\{"(?:kind|apiVersion)":.{0,60}"(?:items|[A-Za-z]*List)"|\{"(?:status|results|events|tables|total_count)":)'
+    r'\s*(?:\{[ \t\r]*\n|\[\s*[\[{]|(?:---\s+|- )?apiVersion: |\{"(?:kind|apiVersion)":.{0,60}"(?:items|[A-Za-z]*List)"'
+    rf'|\{{"(?:status|results|events|tables|total_count)":|{CSV_HEADER.replace("$", "(?m:$)")})'
 )
 _MARGIN_LINE = re.compile(r"\n(?=[0-9{\[a-z])")
 

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from forensics.parsers import github
 from forensics.parsers.exports import entries_of
-from forensics.parsers.kubernetes import guess_kind
+from forensics.parsers.kubernetes import guess_kind, with_status_around
 from forensics.parsers.records import Records
 from forensics.parsers.stamps import parse_stamp
 from forensics.parsers.values import Document, dig, list_of
@@ -37,7 +37,7 @@ class DocumentReader:
         """Adds what the document holds. False, with nothing added, if it is none of the known shapes."""
         value = node.value
         if isinstance(value, list):
-            return self._read_fields(node) or self._read_all(node.items(), kind)
+            return self._read_fields(node) or self._read_status_list(node) or self._read_all(node.items(), kind)
         if not isinstance(value, dict):
             return False
         return self._read_kubernetes(node, kind) or self._read_jobs(node) or self._read_export(node)
@@ -58,13 +58,26 @@ class DocumentReader:
         elif isinstance(value.get("items"), list) and ("kind" in value or "apiVersion" in value or len(value) == 1):
             kind = str(value.get("kind", "")).removesuffix("List") or None
             return self._read_all(node.items("items"), kind) or not value["items"]
+        if dig(value, "jsonPayload", "involvedObject"):
+            value = value["jsonPayload"]
+        value = with_status_around(value)
         kind = value.get("kind") or listed_kind or guess_kind(value)
         parts = ("apiVersion", "metadata", "spec", "status", "data", "stringData", "involvedObject", "regarding")
-        if not isinstance(kind, str) or not any(part in value for part in parts):
-            return False
+        if not isinstance(kind, str) or kind == "Status" or not any(part in value for part in parts):
+            return False  # a Status is the API's error, and belongs to the log
         self.records.add_object({**value, "kind": kind}, node.line, change, time)
         self.records.shapes.add(f"Kubernetes {self.syntax}")
         return True
+
+    def _read_status_list(self, node: Node) -> bool:
+        """A pod's conditions or container statuses, cut from their key."""
+        for key, sign in (("conditions", "lastTransitionTime"), ("containerStatuses", "restartCount")):
+            pod = {"status": {key: node.value}}
+            if node.value and all(dig(item, sign) is not None for item in node.value) and guess_kind(pod):
+                self.records.add_object({"kind": "Pod", **pod}, node.line)
+                self.records.shapes.add(f"Kubernetes {self.syntax}")
+                return True
+        return False
 
     def _read_jobs(self, node: Node) -> bool:
         run: Document = node.value

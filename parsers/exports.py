@@ -129,7 +129,7 @@ def _identity(envelope: Document) -> dict[str, Any]:
         labels.update(_decoded(nested.get("labels")) or {} if key == "resource" else nested)
     if isinstance(tags := envelope.get("tags"), list):
         labels.update(str(tag).partition(":")[::2] for tag in tags)
-    found = {plain_key(key): value for key, value in labels.items() if isinstance(value, str) and value}
+    found = {plain_key(key): value.strip('"') for key, value in labels.items() if isinstance(value, str) and value}
     return {
         column: text_of(next((found[key] for key in keys if key in found), None))
         for column, keys in _IDENTITY_KEYS.items()

@@ -12,7 +12,8 @@ _FATAL = r"(?:Application returned an error|Failed to read config|Failed to init
 DATED_START = rf"{_DATED} |{_KLOG}"
 STACK_FRAME = (
     r"[ \t]*(?:[^ \t]+\.(?:go|s):[0-9]+(?: \+0x[0-9a-f]+.*)?"
-    r"|(?:[a-z0-9.-]+\.[a-z]+/|(?:main|runtime|reflect|sync|testing)\.|net/|internal/)[^ \t]*[A-Za-z0-9\])](?:\([^ ].*\))?"
+    r"|(?:[a-z0-9.-]+\.[a-z]+/|(?:main|runtime|reflect|sync|testing)\.|net/|internal/)"
+    r"[^ \t]*[A-Za-z0-9\])](?:\([^ ].*\))?"
     r"|panic\(.*\)|created by [^ ]+(?: in goroutine [0-9]+)?|goroutine [0-9]+ .*\]:|\[signal SIG.*\])[ \t]*$"
 )
 

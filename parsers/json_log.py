@@ -1,6 +1,6 @@
 """zap's and slog's JSON records.
 
-Patterns read them, not a JSON decoder: a record may be cut short, and where ARC writes `message` twice the first counts.
+Patterns read them, not a decoder: a record may be cut short, and where ARC writes `message` twice the first counts.
 """
 
 import polars as pl
@@ -27,7 +27,8 @@ def _with_message(fields: pl.DataFrame) -> pl.DataFrame:
 
 
 def _read_zap_as_written(rows: pl.DataFrame) -> pl.DataFrame:
-    head = rf'^\{{"severity":"(?P<level>[^"]+)","ts":"(?P<stamp>[^"]+)","(?:logger":"(?P<logger>[^"]*)",")?message":"(?P<message>{_INSIDE})'
+    head = r'^\{"severity":"(?P<level>[^"]+)","ts":"(?P<stamp>[^"]+)","(?:logger":"(?P<logger>[^"]*)",")?'
+    head += rf'message":"(?P<message>{_INSIDE})'
     return _with_message(rows.select("row", TEXT.str.extract_groups(head)).unnest("text"))
 
 

@@ -133,9 +133,11 @@ def _depth(value: object) -> int:
 def _block_end(lines: list[str], start: int) -> int:
     """Where the brackets close, or else the last line that can still be JSON."""
     depth, end = 0, start
+    opening = lines[start].lstrip()
+    sibling = () if opening.startswith("[") else lines[start].removesuffix(opening) + '{"'
     for index in range(start, len(lines)):
         line = lines[index]
-        next_record = index > start and line.startswith('{"') and not lines[start].lstrip().startswith("[")
+        next_record = index > start and line.startswith(sibling)
         if next_record or not (_INSIDE.match(line) or _ELISION.match(line)):
             break
         end = index + 1 if line.strip() else end

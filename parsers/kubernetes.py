@@ -104,6 +104,17 @@ def kind_from_name(name: str) -> str:
     return next(known, name[:1].upper() + name[1:].partition(".")[0])
 
 
+def with_status_around(fragment: Document) -> Document:
+    """Puts the inside of a `status`, or of one container's status, back in its place."""
+    if any(key in fragment for key in ("kind", "metadata", "spec", "status", "level", "severity")):
+        return fragment
+    states = [fragment.get("state"), fragment.get("lastState")]
+    if any(dig(state, name) is not None for state in states for name in ("waiting", "running", "terminated")):
+        return {"status": {"containerStatuses": [fragment]}}
+    signs = ("phase", "conditions", "containerStatuses", "initContainerStatuses", "failures", "currentRunners")
+    return {"status": fragment} if any(key in fragment for key in (*signs, "currentReplicas")) else fragment
+
+
 def guess_kind(obj: Document) -> str | None:
     """For a fragment that was cut from its `kind`."""
     status, spec = (set(part) if isinstance(part := obj.get(key), dict) else set() for key in ("status", "spec"))

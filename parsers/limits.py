@@ -9,7 +9,7 @@ YAML_ALIASED_NODES = 1_000_000
 
 
 class Refusal(Exception):
-    """The input can't be read. The message gives the cause and the way out, and leaves the file's name to the caller."""
+    """The input can't be read. The message gives the cause and the way out; the caller adds the file's name."""
 
 
 def too_deep(line: int) -> Refusal:

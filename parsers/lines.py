@@ -9,8 +9,8 @@ from forensics.parsers.stamps import STAMP, TIME, parse_stamps, zone_offset
 # The first to match wins. The commonest come first, as each leaves fewer rows for the next.
 FORMATS = (*zap.FORMATS, *json_log.FORMATS[:2], *slog.FORMATS, *runner.FORMATS, *golang.FORMATS, *json_log.FORMATS[2:])
 
-JSON_RECORD_START = f"{json_log.ZAP_AS_WRITTEN}|{json_log.SLOG_AS_WRITTEN}"
-RECORD_START = "|".join((zap.DATED_START, JSON_RECORD_START, slog.DATED_START, runner.DATED_START, golang.DATED_START))
+_JSON_START = f"{json_log.ZAP_AS_WRITTEN}|{json_log.SLOG_AS_WRITTEN}"
+RECORD_START = "|".join((zap.DATED_START, _JSON_START, slog.DATED_START, runner.DATED_START, golang.DATED_START))
 STACK_FRAME = f"{golang.STACK_FRAME}|{runner.STACK_FRAME}"
 STREAM = ("capture", "namespace", "pod", "container")
 
@@ -113,7 +113,7 @@ def _mark_continuations(rows: pl.DataFrame, streams: list[str]) -> pl.DataFrame:
     bodies = plain.filter(texts.str.contains(f"^(?:{_BODY})"))
     if bodies.is_empty():
         return rows
-    body = pl.int_range(pl.len(), dtype=bodies.dtype).is_in(bodies.implode())
+    body = pl.row_index().is_in(bodies.implode())
     under_record = within(streams, pl.when(~pl.col("body")).then(_FORMAT.is_not_null()).forward_fill())
     continued = pl.when(pl.col("body") & under_record).then(pl.lit("continuation"))
     return rows.with_columns(body=body).with_columns(format=pl.coalesce(_FORMAT, continued)).drop("body")

@@ -2,11 +2,13 @@
 
 import polars as pl
 
-from forensics.parsers import stern, wrappers
+from forensics.parsers import headings, stern, wrappers
 from forensics.parsers.lines import RECORD_START, STACK_FRAME, parse_lines, streams_in, within
 from forensics.parsers.stamps import TIME
 
-IDENTITY_COLUMNS = {**dict.fromkeys(("namespace", "pod", "pod_uid", "container"), pl.String), "restart": pl.Int32}
+IDENTITY_COLUMNS = pl.Schema(
+    {"namespace": pl.String, "pod": pl.String, "pod_uid": pl.String, "container": pl.String, "restart": pl.Int32}
+)
 WRAPPED_COLUMNS = pl.Schema(
     {
         "capture": pl.String,
@@ -32,8 +34,8 @@ def unwrap(rows: pl.DataFrame, stern_certain: bool = False) -> pl.DataFrame:
     if not rest["text"].str.contains(f"^(?:{STACK_FRAME})").all():
         rest = wrappers.peel_stamps(stern.peel_names(wrappers.peel_viewers(rest), stern_certain))
     rows = pl.concat([rows.filter(bare), odd.filter(from_runtime), rest]).sort("row")
-    if not rest.is_empty():
-        rows = wrappers.apply_headings(rows)
+    if rest["text"].str.contains(headings.ANY_HEADING).any():
+        rows = headings.apply_headings(rows)
     return wrappers.join_partials(rows).drop("row")
 
 
@@ -61,7 +63,7 @@ def _oldest_first(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _local_to_utc() -> pl.Expr:
-    """A viewer shows its user's zone. The records that state their own time reveal it; with none, it is taken as UTC."""
+    """A viewer shows its user's zone. Records that state their own time reveal it; with none, it counts as UTC."""
     dated = pl.col("format").is_not_null() & (pl.col("format") != "continuation")
     ahead = pl.when(dated).then(pl.col("local_time") - pl.col("logged_at")).dt.total_seconds().median().over("capture")
     return pl.col("local_time") - pl.duration(minutes=((ahead / 900).round() * 15).fill_null(0).cast(pl.Int64))

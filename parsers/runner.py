@@ -11,7 +11,7 @@ _CONSOLE = rf"{_TIME}: "
 
 JOB_STAMP = rf"{DATE}T{CLOCK}\.[0-9]{{7}}Z"
 DATED_START = f"{_DIAGNOSTIC}|{_CONSOLE}"
-STACK_FRAME = r"[ \t]+(?:at [A-Za-z_<].*[)0-9]$|---> |--- End of )|--- End of "
+STACK_FRAME = r"[ \t]+at [A-Za-z_<].*[)0-9]$|[ \t]*(?:at [A-Z][A-Za-z]*\.[^ ]+\(.*\)$|---> |--- End of )"
 
 
 def _read_diagnostic(rows: pl.DataFrame) -> pl.DataFrame:

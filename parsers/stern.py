@@ -9,10 +9,9 @@ import polars as pl
 from forensics.parsers.line_format import TEXT
 from forensics.parsers.lines import RECORD_START
 from forensics.parsers.stamps import CLOCK, ZONED_STAMP
-from forensics.parsers.wrappers import NAME, overwrite
+from forensics.parsers.wrappers import ARC_CONTAINER, NAME, overwrite
 
 _POD = r"[a-z0-9][a-z0-9.]*-[a-z0-9.-]*[a-z0-9]"
-_ARC_CONTAINER = "(?:runner|listener|manager|dind|docker|init-dind-externals|job)"
 _ARC_POD = r"[a-z0-9.-]+(?:-runner-?[a-z0-9]{5}(?:-workflow)?|-listener|-controller-[a-z0-9]+-[a-z0-9]{5})"
 _SHORT_STAMP = rf"[01][0-9]-[0-3][0-9] {CLOCK} "
 _PROOF = rf"(?:{_SHORT_STAMP})? *(?:{RECORD_START}|{ZONED_STAMP}(?: |$))"
@@ -21,8 +20,8 @@ _NOTICE = rf"^[+-] (?:(?P<namespace>{NAME}) )?(?P<pod>{NAME}) › (?P<container>
 _WITH_NAMESPACE = rf"(?P<namespace>{NAME}) (?P<pod>{_POD}) (?P<container>{NAME})"
 _WITH_POD = rf"(?:(?P<namespace>{NAME})/)?(?P<pod>{_POD})[ :](?P<container>{NAME})"
 _POD_ALONE = rf"(?P<pod>{_ARC_POD})"
-_CONTAINER_ALONE = rf"(?P<container>{_ARC_CONTAINER})"
-_ANY_PREFIX = rf"^(?:{NAME}[ /])?{_POD}[ :]|^{_ARC_CONTAINER}(?: |$)"
+_CONTAINER_ALONE = rf"(?P<container>{ARC_CONTAINER})"
+_ANY_PREFIX = rf"^(?:{NAME}[ /])?{_POD}[ :]|^{ARC_CONTAINER}(?: |$)"
 
 
 def peel_names(rows: pl.DataFrame, certain: bool) -> pl.DataFrame:
@@ -45,7 +44,7 @@ def _peel_proven(rows: pl.DataFrame, prefix: str, announced: pl.DataFrame, certa
     keys = [name for name in ("pod", "container") if name in found.columns]
     proof = TEXT.str.contains(f"^{_PROOF}") | certain
     if keys == ["pod", "container"]:
-        proof |= pl.col("pod").str.contains(f"^{_ARC_POD}$") & pl.col("container").str.contains(f"^{_ARC_CONTAINER}$")
+        proof |= pl.col("pod").str.contains(f"^{_ARC_POD}$") & pl.col("container").str.contains(f"^{ARC_CONTAINER}$")
         proof |= pl.struct("capture", *keys).is_in(announced.select(pl.struct("capture", *keys)).to_series().implode())
     found = found.filter(proof.any().over("capture", *keys))
     shape = pl.lit("stern" if len(keys) == 2 else "k9s")

@@ -7,7 +7,7 @@ import polars as pl
 
 Document = dict[str, Any]
 
-ORIGIN_COLUMNS = {"capture": pl.String, "source": pl.String, "line": pl.Int64}
+ORIGIN_COLUMNS: dict[str, Any] = {"capture": pl.String, "source": pl.String, "line": pl.Int64}
 
 
 def dig(value: object, *path: str) -> Any:

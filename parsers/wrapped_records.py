@@ -20,7 +20,7 @@ _STANDS_ALONE = (
 _STRUCTURED = re.compile(rf'{zap.DATED_START}|(?:INFO|ERROR|DEBUG|WARN)\s|\{{"')
 _RECORD = re.compile(rf"{RECORD_START}|{JOB_STAMP}")
 _RUNNER = re.compile(r"\[|[0-9-]{10} [0-9:]{8}Z: ")
-_ERROR = re.compile(r'\s*"?(?:[a-z]|Application returned|Failed to|Unable to|Error|ERROR|System\.|GitHub\.)(?i:.*?)')
+_ERROR = re.compile(r'\s*"?(?:[a-z]|Application returned|Failed to|Unable to|Error|ERROR|System\.|GitHub\.)')
 _FAILURE = re.compile(r"(?i)error|fail|cannot|could not|unable|forbidden|exception|invalid")
 _STRINGS = re.compile(QUOTED, re.DOTALL)
 

@@ -8,17 +8,18 @@ import polars as pl
 from forensics.parsers.line_format import TEXT
 from forensics.parsers.lines import RECORD_START
 from forensics.parsers.runner import JOB_STAMP
-from forensics.parsers.stamps import LOCAL_STAMP, TIME, ZONED_STAMP, parse_stamps
+from forensics.parsers.stamps import LOCAL_STAMP, STAMP, TIME, ZONED_STAMP, parse_stamps
 
 NAME = r"[a-z0-9][a-z0-9.-]*"
+ARC_CONTAINER = "(?:runner|listener|manager|dind|docker|init-dind-externals|job)"
 
 _CRI = rf"^{ZONED_STAMP} std(?:out|err) [PF](?: |$)"
-_DUMP_MARK = rf"^==== (?P<mark>START|END) logs for container (?P<container>{NAME}) of pod (?P<namespace>{NAME})/(?P<pod>{NAME}) ===="
-_K9S_TITLE = rf"(?P<mark>Logs)\((?P<namespace>{NAME})/(?P<pod>{NAME})(?::(?P<container>{NAME}))?\)"
-_SHAPE = pl.col("shape")
+_LABELS = r'\{(?:[A-Za-z0-9_]+="[^"]*",? ?)*\}'
+_JOB_AND_STEP = r"[^\t]+\t[^\t]+\t\x{feff}?"
+_OWN_STAMP = TEXT.str.contains(f"^(?:{RECORD_START})")
 
 
-def peel(rows: pl.DataFrame, shape: str, prefix: str, when: pl.Expr | None = None) -> pl.DataFrame:
+def peel(rows: pl.DataFrame, shape: str | None, prefix: str, when: pl.Expr | None = None) -> pl.DataFrame:
     """Cuts the prefix from the rows that start with it, and moves its named groups to their columns."""
     matches = TEXT.str.contains(f"^(?:{prefix})")
     chosen = rows.select(matches if when is None else matches & when).to_series().arg_true()
@@ -29,7 +30,7 @@ def peel(rows: pl.DataFrame, shape: str, prefix: str, when: pl.Expr | None = Non
     found = groups.select(
         *(parse_stamps(column) if rows.schema[column.name] == TIME else column for column in groups.drop("prefix")),
         text=pl.lit(texts).str.slice(pl.col("prefix").str.len_chars()),
-        shape=pl.lit(shape),
+        shape=pl.lit(shape, pl.String),
     )
     return overwrite(rows, chosen, found)
 
@@ -73,43 +74,35 @@ def join_partials(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def peel_viewers(rows: pl.DataFrame) -> pl.DataFrame:
+    rows = peel(rows, None, r"[ \t]+", TEXT.str.contains(rf"^[ \t]+(?:{RECORD_START}|{STAMP}|\[pod/|Application )"))
     rows = peel(rows, "Grafana", rf"[0-9]{{13}}\t(?P<time>{ZONED_STAMP})\t")
-    rows = peel(rows, "Grafana", rf"(?P<local_time>{LOCAL_STAMP})\t", ~TEXT.str.contains(f"^(?:{RECORD_START})"))
-    rows = peel(rows, "Loki", rf'(?P<time>{ZONED_STAMP}) \{{(?:[A-Za-z0-9_]+="[^"]*",? ?)*\}} +', None)
-    rows = peel(rows, "kubectl", rf"\[(?:pod/)(?P<pod>{NAME})/(?P<container>{NAME})\](?: |$)")
-    return peel(
-        rows, "gh", r"[^\t]+\t[^\t]+\t\x{feff}?", TEXT.str.contains(rf"^[^\t]+\t[^\t]+\t\x{{feff}}?{JOB_STAMP}")
-    )
+    rows = peel(rows, "Grafana", rf"(?P<local_time>{LOCAL_STAMP})\t", ~_OWN_STAMP)
+    rows = peel(rows, "kubectl", rf"\[pod/(?P<pod>{NAME})/(?P<container>{NAME})\](?: |$)")
+    rows = peel(rows, "gh", _JOB_AND_STEP, TEXT.str.contains(f"^{_JOB_AND_STEP}{JOB_STAMP}"))
+    return _peel_logcli(rows)
+
+
+def _peel_logcli(rows: pl.DataFrame) -> pl.DataFrame:
+    labels = rows["text"].str.extract(rf"^{ZONED_STAMP} ({_LABELS})")
+    if labels.null_count() == len(rows):
+        return rows
+    rows = rows.with_columns(pl.coalesce(value, value.meta.output_name()) for value in label_values(pl.lit(labels)))
+    return peel(rows, "Loki", rf"(?P<time>{ZONED_STAMP}) {_LABELS}(?: +|$)")
+
+
+def label_values(labels: pl.Expr) -> list[pl.Expr]:
+    """From Loki's `{pod="x"}` or Grafana's `{"pod":"x"}`."""
+    pattern = r'[{{, ]"?(?:k8s_|kubernetes_)?{}(?:_name)?"?[=:] ?"([^"]+)"'
+    return [labels.str.extract(pattern.format(name)).alias(name) for name in ("namespace", "pod", "container")]
 
 
 def peel_stamps(rows: pl.DataFrame) -> pl.DataFrame:
     """`kubectl logs --timestamps`, and the time column of any viewer."""
-    own = TEXT.str.contains(f"^(?:{RECORD_START})")
-    before_record = TEXT.str.contains(rf"^[^ \t]+(?: [0-9][^ \t]+)?[ \t]+(?:{RECORD_START})")
+    if not rows["text"].str.contains(f"^{STAMP}").any():
+        return rows
+    before_record = TEXT.str.contains(rf"^{STAMP}[ \t]+(?:{RECORD_START})")
     # A job's log has seven decimals on every line. Old kubelets drop trailing zeros, and so have seven on a few.
-    job_log = TEXT.str.contains(f"^{JOB_STAMP}") & ~before_record
-    job_log &= ~TEXT.str.contains(r"^[0-9-]{10}T[0-9:]{8}\.[0-9]{9}").any().over("capture")
-    stamped = rf"(?P<time>{ZONED_STAMP})(?:[ \t]|$)"
-    nine_decimals = TEXT.str.contains(r"^[0-9-]{10}T[0-9:]{8}\.[0-9]{9}[^ \t]+ ")
-    rows = peel(rows, "timestamps", stamped, (~own | nine_decimals) & ~job_log)
-    return peel(rows, "timestamps", rf"(?P<local_time>{LOCAL_STAMP})[ \t]+", before_record & ~own)
-
-
-def apply_headings(rows: pl.DataFrame) -> pl.DataFrame:
-    """`cluster-info dump` and k9s name the container once, above its lines."""
-    for shape, heading in (("cluster-info dump", _DUMP_MARK), ("k9s", f"^[ ─┌]*{_K9S_TITLE}")):
-        if rows["text"].str.contains(heading).any():
-            rows = _apply_heading(rows, shape, heading)
-    return rows
-
-
-def _apply_heading(rows: pl.DataFrame, shape: str, heading: str) -> pl.DataFrame:
-    found = TEXT.str.extract_groups(heading)
-    is_heading = found.struct.field("mark").is_not_null()
-    rows = rows.with_columns(heading=pl.when(is_heading).then(found), is_heading=is_heading)
-    above = pl.col("heading").forward_fill().over("capture").struct
-    under = (above.field("mark") != "END") & ~pl.col("is_heading")
-    return rows.with_columns(
-        *(pl.coalesce(name, pl.when(under).then(above.field(name))) for name in ("namespace", "pod", "container")),
-        shape=pl.when(under).then(pl.lit(shape)).otherwise(_SHAPE),
-    ).drop("heading", "is_heading")
+    from_kubelet = TEXT.str.contains(r"^[0-9-]{10}T[0-9:]{8}\.[0-9]{9}").any().over("capture")
+    job_log = TEXT.str.contains(f"^{JOB_STAMP}") & ~before_record & ~from_kubelet
+    rows = peel(rows, "timestamps", rf"(?P<time>{ZONED_STAMP})(?:[ \t]|$)", ~_OWN_STAMP & ~job_log)
+    return peel(rows, "timestamps", rf"(?P<local_time>{LOCAL_STAMP})[ \t]+", before_record & ~_OWN_STAMP)

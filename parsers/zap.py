@@ -3,22 +3,24 @@
 import polars as pl
 
 from forensics.parsers.line_format import TEXT, LineFormat
-from forensics.parsers.stamps import STAMP
+from forensics.parsers.stamps import CLOCK, DATE, STAMP, ZONE
 
 _TIME = rf"(?:{STAMP}|1\.[0-9]+e\+09)"
 _LEVEL = r"(?:INFO|ERROR|DEBUG|WARN|DPANIC|PANIC|FATAL|LEVEL\(-[0-9]+\))"
 _KINDS = r"(?:Autoscaling(?:RunnerSet|Listener)|EphemeralRunner(?:Set)?)"
 _LEGACY = r"runner(?:pod|deployment|replicaset|set|persistentvolume(?:claim)?)?|horizontalrunnerautoscaler"
 _FAMILIES = r"listener-app|actions-clients|controller-runtime|actions-runner-controller|controllers|setup"
+_OTHERS = "auto_scaler|message_queue|service|KubeAPIWarningLogger"
 # Where spaces replaced the tabs, only its name tells a logger from the message's first word.
-_LOGGER = rf"(?:{_KINDS}|(?:{_FAMILIES})(?:\.metrics exporter|\.[A-Za-z0-9._-]+)?|{_LEGACY}|auto_scaler|message_queue|service|KubeAPIWarningLogger)"
+_LOGGER = rf"(?:{_KINDS}|(?:{_FAMILIES})(?:\.metrics exporter|\.[A-Za-z0-9._-]+)?|{_LEGACY}|{_OTHERS})"
 _UNNAMED = "AutoscalingListener logging parameters"
 _GAP = r"[ \t\n]+"
 _SPACED = (
     rf"(?s)^(?:(?P<stamp>{_TIME}){_GAP})?(?P<level>{_LEVEL}):?{_GAP}(?:(?P<logger>{_LOGGER}){_GAP})?(?P<message>.*)"
 )
 
-DATED_START = rf"{_TIME}[ \t]+{_LEVEL}[ \t\n]"
+# With seven or more decimals, a stamp before a space is the kubelet's or a job's, in front of someone else's text.
+DATED_START = rf"(?:{_TIME}\t|{DATE}[T ]{CLOCK}(?:\.[0-9]{{1,6}})?{ZONE}? |1\.[0-9]+e\+09 )[ \t]*{_LEVEL}[ \t\n]"
 
 
 def _read_tabbed(rows: pl.DataFrame) -> pl.DataFrame:

@@ -17,7 +17,7 @@ from forensics.parsers.stamps import TIME
 from forensics.store.schema import SCHEMAS, Table
 
 _RECORD_TABLES: dict[Table, pl.Schema] = {"objects": OBJECT_COLUMNS, "events": EVENT_COLUMNS, "jobs": JOB_COLUMNS}
-_STREAM = {"capture": pl.String, "source": pl.String, **IDENTITY_COLUMNS}
+_STREAM = pl.Schema({"capture": pl.String, "source": pl.String, **IDENTITY_COLUMNS})
 _SPANS = pl.Schema({**_STREAM, "since": TIME, "until": TIME})
 _LOG_COLUMNS = [name for name in SCHEMAS["logs"].names if name != "cluster"]
 

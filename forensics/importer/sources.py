@@ -46,6 +46,10 @@ def refused(reason: str) -> Opener:
     return refuse
 
 
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
 def _sources_at(given: str) -> Iterator[Source]:
     if given == "-":
         if sys.stdin is None or sys.stdin.isatty():
@@ -65,7 +69,7 @@ def _sources_at(given: str) -> Iterator[Source]:
         found = {source.name: source for source in _walk(path.resolve(), path.resolve())}
         yield from (found[name] for name in without_report_pages(list(found)))
     else:
-        yield Source(printable(path.name), os.path.abspath(path), size, partial(path.open, "rb"))  # noqa: PTH100
+        yield Source(printable(path.name), os.path.abspath(path), size, partial(_open, path))  # noqa: PTH100
 
 
 def _walk(folder: Path, root: Path) -> Iterator[Source]:
@@ -84,4 +88,4 @@ def _walk(folder: Path, root: Path) -> Iterator[Source]:
         elif path.is_dir():
             yield from _walk(path, root)
         elif path.is_file():
-            yield source(path, path.stat().st_size, partial(path.open, "rb"))
+            yield source(path, path.stat().st_size, partial(_open, path))

@@ -1,0 +1,68 @@
+"""Kubernetes YAML among a page's lines: whole objects, lists, or the part of one that a reporter chose."""
+
+import re
+
+from forensics.parsers.decoding import Page
+from forensics.parsers.documents import DocumentReader
+from forensics.parsers.records import Entry, Records
+
+_OPENING_KEYS = (
+    "apiVersion|kind|metadata|spec|status|items|data|stringData|object|involvedObject|action|count|eventTime"
+    "|containerStatuses|initContainerStatuses|conditions|phase|failures|containerID|lastState|state|lastProbeTime"
+    "|currentRunners|currentReplicas"
+)
+START = rf"[ \t]*(?:- +)?(?:(?:{_OPENING_KEYS}):(?: |$)|type: (?:ADDED|MODIFIED|DELETED)$)"
+
+_KEY = re.compile(r"(?!(?:error|panic|warning|fatal):)([a-z][A-Za-z0-9]*):(?: |$)")
+_SECRET = re.compile(r"^[ \t-]*kind: [\"']?(Secret|ConfigMap)[\"']?\s*$", re.MULTILINE)
+_ELISION = re.compile(r"\s*(?:\.\.\.+|…|\[\.\.\.\]|\(\.\.\.\))\s*$")
+_OUTER_KEYS = ("spec:", "status:", "kind:")
+
+
+def read(page: Page, start: int, records: Records) -> int:
+    from forensics.parsers.yaml_loading import load_leniently  # PyYAML is slow to import, and most input has no YAML
+
+    margin = _indent(page.lines[start])
+    end = _block_end(page.lines, start, margin)
+    lines = [_from_margin(line, margin) for line in page.lines[start:end]]
+    if len(lines) < 2:
+        return start
+    node, skipped = load_leniently(lines, page.first_line + start)
+    secret = _SECRET.search("\n".join(lines))
+    if node and DocumentReader(records, "YAML").read(node):
+        if not secret:
+            records.entries += [Entry(page.first_line + start + index, page.lines[start + index]) for index in skipped]
+        return end
+    if secret:
+        records.left_out.append(secret[1])
+    return end if secret else start
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))
+
+
+def _from_margin(line: str, margin: int) -> str:
+    indent = _indent(line)
+    return "" if _ELISION.match(line) else line[min(margin, indent) : indent].replace("\t", "  ") + line[indent:]
+
+
+def _block_end(lines: list[str], start: int, margin: int) -> int:
+    """The block ends where the margin holds something other than a new key or item: prose, a fence, `---`."""
+    is_list = lines[start].lstrip().startswith("- ")
+    seen: set[str] = set()
+    end = start
+    for index in range(start, len(lines)):
+        line = lines[index]
+        content = line.strip()
+        if not content or content.startswith("#") or _ELISION.match(line):
+            continue
+        if content.startswith("```"):
+            break
+        if _indent(line) <= margin and not content.startswith("- "):
+            key = _KEY.match(content)
+            if not key or key[1] in seen or is_list or (_indent(line) < margin and content.startswith(_OUTER_KEYS)):
+                break
+            seen.add(key[1])
+        end = index + 1
+    return end
