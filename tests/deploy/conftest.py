@@ -1,0 +1,1 @@
+from tests.cluster.conftest import cluster, namespace, new_namespace  # noqa: F401
