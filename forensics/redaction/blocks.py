@@ -112,7 +112,7 @@ class Stream:
         may_open = _AT_LINE_START.match(line) or _INSIDE_LINE.search(line)
         if not may_open and not self._blocks:
             return line
-        prefix, body = _PREFIXED.findall(line)[0]
+        prefix, body = map(str, _PREFIXED.findall(line)[0])
         written = body
         for kind, block in list(self._blocks.items()):
             if (rewritten := block.rewrite(prefix, body)) is None:

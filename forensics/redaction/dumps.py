@@ -26,6 +26,7 @@ class Dump:
         self._section = section
         self._indent = indent
         self._name = name  # of the variable or annotation being read
+        self._is_list = bool(name)
         self._entry_indent: int | None = None  # lines deeper than this continue an entry's value
         self._reference_indent: int | None = None
         self._previous = None if section == "command" else ""
@@ -51,16 +52,19 @@ class Dump:
     def entry(self, text: str, indent: int) -> str:
         lead, key, value = _ENTRY.findall(text)[0]
         indent += len(lead)
+        self._is_list |= bool(lead) or value.strip() in ("[", "[{")
         if self._reference_indent is not None and indent > self._reference_indent:
             return text
-        self._reference_indent = indent if key == "valueFrom" else None
-        self._entry_indent = indent if key and key not in ("name", "valueFrom") else None
-        if key == "valueFrom" or _REFERENCE.fullmatch(value):
-            return text
-        if key == "name" and self._section == "env":
+        is_reference = key == "valueFrom" or text.startswith("Value From:")
+        # In a list of variables `name` is a field; in a mapping it would be a variable.
+        is_name = self._section == "env" and (key == "Name" or (key == "name" and self._is_list))
+        self._reference_indent = indent if is_reference else None
+        self._entry_indent = indent if key and not is_reference and not is_name else None
+        if is_name:
             self._name = value.strip("\"', ")
+        if is_name or is_reference or _REFERENCE.fullmatch(value):
             return text
-        if key and key != "value":
+        if key and key.lower() != "value":
             self._name = key
         return text[: len(text) - len(value)] + _inside_quotes(value, self._value)
 

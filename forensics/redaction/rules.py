@@ -139,7 +139,7 @@ RULES = (
         # A password with a raw slash is what makes a URL's parser echo it; a port before a path is no password.
         r"""://([^\s/"]+|[^\s/:@"]+:(?:[0-9]*[^\s0-9/"][^\s"@]{0,200}))@""",
     ),
-    Rule("url-password", ("proxy",), r"""(?i:proxy)(?:\\*")?[=:] ?(?:\\*")?([^\s/:@"]+:[^\s/"]+)@"""),
+    Rule("url-password", ("proxy",), r"""(?i:proxy)(?:\\*")?[=:] ?(?:\\*")?([^\s/:@"]{1,100}:[^\s/"]{1,200})@"""),
     Rule("url-password", (" -u ", "--user"), r"""curl [^\n]{0,200}?(?:-u|--user)[ =]["']?[^\s:]+:([^\s"']+)"""),
     Rule(
         "url-signature",
