@@ -10,6 +10,7 @@ import typer
 from forensics import __version__
 from forensics.cli.options import with_option_groups
 from forensics.errors import ForensicsError
+from forensics.render.terminal import warn
 
 COMMANDS = {
     "collect": "collect",
@@ -53,7 +54,7 @@ def main() -> None:
     try:
         app(prog_name="forensics")
     except ForensicsError as error:
-        print(f"forensics: {error}", file=sys.stderr)
+        warn(f"forensics: {error}")
         sys.exit(1)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

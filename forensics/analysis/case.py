@@ -1,0 +1,58 @@
+"""One question, opened on one store."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+import duckdb
+
+from forensics.analysis.catalogue import load_causes
+from forensics.analysis.engine import Engine, Parameters, Result, connect
+from forensics.analysis.loading import Window, despite_compaction, load
+from forensics.analysis.verdict import assemble
+from forensics.explanation import Explanation
+from forensics.question import Question
+from forensics.store.location import Store
+from forensics.story import StoryLine
+
+_STORY_COLUMNS = "time, lane, scale_set, pod, pod_uid, level, signal, source, line, text, brief"
+
+
+@dataclass
+class Case:
+    store: Store
+    question: Question
+    engine: Engine
+    window: Window | None
+
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        return self.engine.connection
+
+    @property
+    def skipped_rules(self) -> list[str]:
+        return self.engine.skipped_rules
+
+    def query(self, sql: str, parameters: Parameters | None = None) -> Result:
+        return self.engine.query(sql, parameters)
+
+    def explain(self) -> Explanation:
+        return self._explanation
+
+    @cached_property
+    def _explanation(self) -> Explanation:
+        return assemble(self.engine, self.question, self.window)
+
+    def story(self, every_line: bool, limit: int) -> list[StoryLine]:
+        """In time order. Over the limit, cited and telling lines are kept first, then the latest."""
+        lines = "1 AS count, time AS last_time FROM story" if every_line else "count, last_time FROM folded_story"
+        kept = f"SELECT {_STORY_COLUMNS}, {lines} ORDER BY is_cited DESC, is_telling DESC, time DESC, source, line LIMIT $limit"
+        ordered = self.query(f"FROM ({kept}) ORDER BY time NULLS LAST, source, line", {"limit": limit})
+        return [StoryLine(*row) for row in ordered.rows]
+
+
+@contextmanager
+def open_case(store: Store, question: Question) -> Iterator[Case]:
+    with connect(load_causes(question.rules)) as engine:
+        yield Case(store, question, engine, despite_compaction(lambda: load(engine, store, question)))

@@ -1,0 +1,55 @@
+"""SQL over a store, for the commands that list or count."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import datetime
+
+import duckdb
+
+from forensics.analysis.catalogue import load_causes
+from forensics.analysis.engine import Parameters, Result, connect, only_select
+from forensics.analysis.loading import attach, despite_compaction
+from forensics.errors import ForensicsError
+from forensics.question import Question
+from forensics.store.location import Store
+
+
+@contextmanager
+def streaming(
+    store: Store,
+    sql: str,
+    parameters: Parameters | None = None,
+    *,
+    cluster: str | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A cursor on the result. With `since` or `until`, rows far outside them are left unread."""
+    question = Question(cluster=cluster, since=since, until=until)
+
+    def start() -> duckdb.DuckDBPyConnection:
+        engine = stack.enter_context(connect(load_causes()))
+        attach(engine, store, question)
+        return engine.execute(only_select(sql), parameters)
+
+    try:
+        with ExitStack() as stack:
+            yield despite_compaction(start)
+    except duckdb.Error as error:
+        cause = " ".join(str(error).split("\nLINE ")[0].split())
+        raise ForensicsError(
+            f"the query failed: {cause} (the views are logs, events, objects, jobs, coverage and those in docs/sql.md)"
+        ) from error
+
+
+def query(
+    store: Store,
+    sql: str,
+    parameters: Parameters | None = None,
+    *,
+    cluster: str | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+) -> Result:
+    with streaming(store, sql, parameters, cluster=cluster, since=since, until=until) as cursor:
+        return Result([column[0] for column in cursor.description], cursor.fetchall())

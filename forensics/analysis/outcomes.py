@@ -1,0 +1,52 @@
+"""How each job went, in words."""
+
+from datetime import timedelta
+
+from forensics.analysis.engine import Row
+from forensics.explanation import Job, Span
+from forensics.times import format_duration
+
+HEALTHY = frozenset({"normal", "slow", "user-failure", "hosted"})
+
+_SENTENCES = {
+    "normal": "Started normally.",
+    "slow": "Started without a fault, but spent {longest} in {stage}{usual}.",
+    "user-failure": "ARC did its part: the job started normally, then {failure}.",
+    "hosted": "Ran on GitHub's own runners, not on ARC.",
+    "hosted-waiting": "Asks for GitHub's own runners, not for ARC's.",
+    "late": "Started late, after {longest} in {stage}{usual}, and the data shows no cause.",
+    "failed-unseen": "Started, then failed, and the data does not show whether ARC had a part in it.",
+    "never-started": "Ended without ever getting a runner, and the data shows no cause.",
+    "waiting": "Has no runner yet, and the data shows no cause.",
+}
+
+
+def job_from(row: Row) -> Job:
+    return Job(
+        id=row["job_id"],
+        name=row["name"],
+        attempt=row["attempt"],
+        scale_set=row["scale_set"],
+        runner=row["runner"],
+        conclusion=row["conclusion"],
+        wait=[Span(**span) for span in row["wait"]],
+        status=row["status"],
+        outcome=_sentence(row),
+        causes=row["causes"],
+    )
+
+
+def _sentence(row: Row) -> str:
+    if row["outcome"] == "diagnosed":
+        return f"Cause: {', '.join(row['causes'])}."
+    step = f'its own step "{row["failed_step"]}" failed' if row["failed_step"] else "failed in its own steps"
+    return _SENTENCES[row["outcome"]].format(
+        longest=_duration(row["longest_seconds"] or 0),
+        stage=f"the stage {row['longest_stage']}",
+        usual=f" (usually {_duration(row['usual_seconds'])} on this scale set)" if row["usual_jobs"] else "",
+        failure="timed out" if row["conclusion"] == "timed_out" else step,
+    )
+
+
+def _duration(seconds: float) -> str:
+    return format_duration(timedelta(seconds=seconds))

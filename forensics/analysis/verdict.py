@@ -1,0 +1,138 @@
+"""Assembles the explanation from the queries' rows."""
+
+from forensics.analysis import advice
+from forensics.analysis.engine import Engine, Row
+from forensics.analysis.findings import evidence_from, finding_from
+from forensics.analysis.loading import Window
+from forensics.analysis.outcomes import HEALTHY, job_from
+from forensics.explanation import Environment, Explanation, Finding, Gap, Job, ScaleSet, Subject, Verdict
+from forensics.question import Question
+from forensics.times import format_time
+
+_MOST_GAPS = 100
+_MOST_UNCLAIMED = 50
+_MOST_JOBS_OF_A_FLEET = 200
+
+
+def assemble(engine: Engine, question: Question, window: Window | None) -> Explanation:
+    causes = {cause.id: cause for cause in engine.catalogue.causes}
+    rows = engine.ask("findings")
+    revisions = engine.ask("changes") if rows else []
+    findings, elsewhere = (
+        [finding_from(row, causes[row["cause"]], revisions) for row in rows if row["is_subject"] == is_subject]
+        for is_subject in (True, False)
+    )
+    overview = engine.ask("overview")[0]
+    job_rows = engine.rows("FROM job_outcomes ORDER BY attempt, job_key")
+    gaps = engine.rows("FROM subject_gaps")
+    unclaimed = engine.rows("FROM unclaimed_errors")
+    verdict = _verdict(question, findings, job_rows)
+    shown_rows = job_rows if question.names_run else _longest_waits(job_rows)
+    jobs = [job_from(row) for row in shown_rows]
+    left_out = {
+        "gaps": len(gaps) - _MOST_GAPS,
+        "kinds of unclaimed errors": len(unclaimed) - _MOST_UNCLAIMED,
+        "jobs with shorter waits": len(job_rows) - len(jobs),
+    }
+    return Explanation(
+        subject=_subject(question, overview, job_rows),
+        verdict=verdict,
+        summary=_summary(question, verdict, findings, jobs, shown_rows),
+        as_of=overview["as_of"],
+        findings=findings,
+        elsewhere=elsewhere,
+        jobs=jobs,
+        gaps=[Gap(**gap) for gap in gaps[:_MOST_GAPS]],
+        next_steps=advice.github_checks([finding.cause for finding in findings])
+        + (advice.next_steps(question, overview, job_rows) if verdict == "inconclusive" else []),
+        unclaimed_errors=[evidence_from(row) for row in unclaimed[:_MOST_UNCLAIMED]],
+        notes=[
+            *question.notes,
+            *engine.skipped_rules,
+            *_caveats(question, overview, job_rows, window),
+            *(
+                f"{count} more {what} are not listed; narrow the question to see them."
+                for what, count in left_out.items()
+                if count > 0
+            ),
+        ],
+        environment=_environment(overview, findings),
+    )
+
+
+def _verdict(question: Question, findings: list[Finding], jobs: list[Row]) -> Verdict:
+    if any(finding.confidence != "possible" for finding in findings):
+        return "diagnosed"
+    is_healthy = jobs and all(job["outcome"] in HEALTHY for job in jobs) and (question.names_run or not findings)
+    return "healthy" if is_healthy else "inconclusive"
+
+
+def _longest_waits(jobs: list[Row]) -> list[Row]:
+    by_wait = sorted(jobs, key=lambda job: job["longest_seconds"] or 0, reverse=True)
+    return sorted(by_wait[:_MOST_JOBS_OF_A_FLEET], key=lambda job: job["job_key"])
+
+
+def _subject(question: Question, overview: Row, jobs: list[Row]) -> Subject:
+    own = jobs[0] if jobs and question.names_run else {}
+    everything = [one["name"] for one in overview["known_scale_sets"]]
+    return Subject(
+        run_id=question.run_id or own.get("run_id"),
+        scale_sets=everything if overview["is_everything"] else overview["scale_set_list"],
+        since=overview["since"],
+        until=overview["until"],
+        repository=own.get("repository") or question.repository,
+    )
+
+
+def _summary(question: Question, verdict: Verdict, findings: list[Finding], jobs: list[Job], rows: list[Row]) -> str:
+    if verdict == "diagnosed":
+        confident = [finding for finding in findings if finding.confidence != "possible"]
+        consequences = {(finding.scale_set, cause) for finding in confident for cause in finding.led_to}
+        roots = [finding for finding in confident if (finding.scale_set, finding.cause) not in consequences]
+        if question.names_run or len(roots) <= 1:
+            return findings[0].summary
+        ongoing = sum(finding.state == "ongoing" for finding in roots)
+        return f"{len(roots)} incidents, {ongoing} of them ongoing."
+    if verdict == "inconclusive" and findings:
+        return f"No firm cause. One is possible: {findings[0].title[0].lower()}{findings[0].title[1:]}."
+    if not question.names_run:
+        return "Every job in the data started normally." if verdict == "healthy" else "The data shows no known fault."
+    if not jobs:
+        return f"{'Run' if question.run_id else 'Job'} {question.run_id or question.job_id} is not in the data."
+    ranked = sorted(
+        zip(rows, jobs, strict=True), key=lambda pair: (pair[0]["outcome"] in HEALTHY, pair[0]["outcome"] == "normal")
+    )
+    row, job = ranked[0]
+    if row["outcome"] == "normal":
+        return "The job started normally." if len(jobs) == 1 else f"All {len(jobs)} jobs started normally."
+    return job.outcome if job.outcome.startswith("ARC") else f"The job {job.outcome[0].lower()}{job.outcome[1:]}"
+
+
+def _caveats(question: Question, overview: Row, jobs: list[Row], window: Window | None) -> list[str]:
+    notes = []
+    if overview["is_legacy"]:
+        notes.append(
+            "Some of this comes from ARC's legacy mode (actions.summerwind.dev). Only its pods' own faults are "
+            "understood; forensics explains runner scale sets."
+        )
+    if question.names_run and any(job["known_from"] == "cluster" for job in jobs):
+        notes.append(
+            "GitHub's job list is not in the data: jobs that never started are not shown, and a wait counts only "
+            "from when the listener heard of the job."
+        )
+    if window and not question.names_run and not question.since:
+        notes.append(
+            f"The store is large, so it was examined in full from {format_time(window.since.replace(microsecond=0))}, "
+            "and the week before for errors only. Pass --since for more."
+        )
+    return notes
+
+
+def _environment(overview: Row, findings: list[Finding]) -> Environment:
+    concerned = {*overview["scale_set_list"], *(finding.scale_set for finding in findings)}
+    return Environment(
+        arc_version=overview["arc_version"],
+        kubernetes_version=overview["kubernetes_version"],
+        update_strategy=overview["update_strategy"],
+        scale_sets=[ScaleSet(**one) for one in overview["known_scale_sets"] if one["name"] in concerned],
+    )

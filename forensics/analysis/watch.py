@@ -1,0 +1,13 @@
+"""The incidents of the moment, for a collector to announce."""
+
+from datetime import datetime
+
+from forensics.analysis.case import open_case
+from forensics.explanation import Finding
+from forensics.question import Question
+from forensics.store.location import Store
+
+
+def current_incidents(store: Store, *, cluster: str | None, since: datetime | None) -> list[Finding]:
+    with open_case(store, Question(cluster=cluster, since=since)) as case:
+        return case.explain().findings

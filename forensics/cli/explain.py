@@ -1,0 +1,85 @@
+import json
+import sys
+from collections.abc import Callable
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from forensics.cli.options import DataOptions, KubeOptions, LiveOption, SubjectOptions
+
+if TYPE_CHECKING:
+    from forensics.analysis.case import Case
+    from forensics.explanation import Explanation
+
+CAUSE_FOUND = 3
+_MOST_STORY_LINES = 100_000
+
+
+class Format(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    json = "json"
+    html = "html"
+
+
+def explain(
+    subject: SubjectOptions,
+    data: DataOptions,
+    kube: KubeOptions,
+    live: LiveOption = False,
+    output_format: Annotated[Format, typer.Option("--format", help="How to print the verdict.")] = Format.text,
+    anonymize: Annotated[bool, typer.Option("--anonymize", help="Replace names with consistent stand-ins.")] = False,
+    check: Annotated[
+        bool,
+        typer.Option(
+            "--check", help="Exit 3 on a confirmed or likely cause; with no RUN, on one that has not recovered."
+        ),
+    ] = False,
+) -> None:
+    """Say why a run waited or failed, with proof and a fix. With no RUN, list the incidents.
+
+    Example: forensics explain https://github.com/acme/shop/actions/runs/17000000042
+    """
+    from forensics.cli.session import investigation
+    from forensics.explanation import map_text
+
+    with investigation(data, subject, kube, live) as case:
+        clean = _cleaner(case, data, anonymize)
+        explanation = map_text(case.explain(), clean)
+        _print(explanation, output_format, case, clean)
+    if check and any(
+        finding.confidence != "possible" and (case.question.names_run or finding.state != "recovered")
+        for finding in explanation.findings
+    ):
+        raise typer.Exit(CAUSE_FOUND)
+
+
+def _cleaner(case: "Case", data: DataOptions, anonymize: bool) -> Callable[[str], str]:
+    from forensics.redaction.output import for_output
+
+    redact = for_output(data.redact or ())
+    if not anonymize:
+        return redact
+    from forensics.report.anonymize import anonymizer_for
+
+    anonymizer = anonymizer_for(case)
+    return lambda text: anonymizer.text(redact(text))
+
+
+def _print(explanation: "Explanation", output_format: Format, case: "Case", clean: Callable[[str], str]) -> None:
+    from forensics.explanation import map_text
+
+    if output_format is Format.json:
+        print(json.dumps(explanation.to_json(), indent=1))
+    elif output_format is Format.text:
+        from forensics.render.text import print_explanation
+
+        print_explanation(explanation)
+    else:
+        from forensics.render.html import to_html
+        from forensics.render.markdown import to_markdown
+
+        is_page = output_format is Format.html
+        story = map_text(case.story(every_line=is_page, limit=_MOST_STORY_LINES), clean)
+        sys.stdout.buffer.write((to_html if is_page else to_markdown)(explanation, story).encode(errors="replace"))

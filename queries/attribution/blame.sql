@@ -1,0 +1,77 @@
+-- One row per job and incident that held up its wait or struck its own runner.
+WITH in_reach AS (
+    SELECT
+        job.job_key, incident_id, consequences, stage, is_ambiguous, has_started, queued_at, waited_until, conclusion,
+        incident.job_key IS NOT NULL AS names_job, incident.certainty, incident.started_at, holds_until, last_seen,
+        strikes_jobs, struck_runner IS NOT NULL AS has_struck, job.completed_at, known_from,
+        incident.started_at IS NULL OR scope = 'unknown' AND NOT names_job OR scope = 'controller' AND served.scale_set IS NULL AS is_vague,
+        -- Once a job's own pod exists, only what concerns that pod, or the listener, can hold it up.
+        if(
+            has_started AND stage NOT IN ('no-listener', 'unassigned', 'github-gate') AND NOT coalesce(list_contains(runner_names, job.runner), false),
+            least(waited_until, first_pod_at),
+            waited_until
+        ) AS exposed_until
+    FROM job_timeline AS job
+    LEFT JOIN job_candidates AS served USING (job_key)
+    JOIN standing_incidents AS incident ON CASE
+        WHEN incident.job_key IS NOT NULL THEN incident.job_key = job.job_key
+        WHEN struck_runner IS NOT NULL THEN struck_runner = job.runner
+        WHEN scope = 'controller' THEN served.scale_set IS NOT NULL OR NOT EXISTS (FROM scale_sets)
+        WHEN scope = 'unknown' THEN true
+        ELSE incident.scale_set = served.scale_set
+    END
+    LEFT JOIN scale_sets AS home ON home.scale_set = served.scale_set
+    WHERE NOT is_blip AND (NOT is_hosted OR incident.job_key IS NOT NULL)
+        AND (scope != 'controller' OR coalesce(home.cluster = incident.cluster, true))
+),
+
+measured AS (
+    SELECT
+        *,
+        greatest(started_at, queued_at) AS since,
+        least(holds_until, exposed_until) AS until,
+        epoch(until - since) AS held_seconds,
+        NOT has_started AND started_at <= waited_until AND holds_until >= waited_until AS still_holds,
+        -- Without GitHub's word, a job that came with a returning listener has waited for an unknown time before.
+        known_from = 'cluster' AND stage = 'no-listener' AND isfinite(holds_until)
+            AND queued_at BETWEEN holds_until - INTERVAL 2 SECOND AND holds_until + INTERVAL 10 SECOND AS came_with_recovery,
+        conclusion IS DISTINCT FROM 'success' AND (
+            has_struck OR is_vague AND strikes_jobs AND has_started AND coalesce(last_seen >= waited_until AND started_at <= completed_at, true)
+        ) AS was_struck
+    FROM in_reach
+),
+
+direct AS (
+    SELECT
+        job_key, incident_id, stage,
+        if(was_struck OR is_vague, NULL, since) AS since, until,
+        if(was_struck, 1e9, coalesce(held_seconds, 0)) AS weight,
+        least(certainty, CASE
+            WHEN is_vague THEN 1
+            WHEN was_struck THEN 3
+            WHEN came_with_recovery THEN 2
+            WHEN NOT still_holds AND held_seconds < epoch(waited_until - queued_at) / 5 THEN 1
+            -- Silence is no proof that a fault lasted, unless the controller was being watched.
+            WHEN last_seen < queued_at - INTERVAL 30 MINUTE AND NOT EXISTS (
+                FROM watched WHERE component_of_pod(watched.pod, NULL) = 'controller' AND watched.since <= last_seen AND watched.until >= queued_at
+            ) THEN if(last_seen < queued_at - INTERVAL 1 DAY, 1, 2)
+            WHEN is_ambiguous THEN 2
+            ELSE 3
+        END) AS certainty
+    FROM measured
+    WHERE was_struck OR NOT has_struck AND CASE
+        WHEN started_at IS NULL THEN NOT has_started OR waited_until - queued_at >= INTERVAL 1 MINUTE
+        ELSE held_seconds >= 15 OR still_holds OR came_with_recovery
+    END
+),
+
+-- The root of a chain is to blame even if only its consequence lasted into the wait.
+inherited AS (
+    SELECT direct.job_key, root.incident_id, root.stage, NULL AS since, NULL AS until, weight,
+        least(direct.certainty, root.certainty, if(root.scope = 'unknown' OR root.started_at IS NULL, 1, 3)) AS certainty
+    FROM direct JOIN (SELECT *, unnest(consequences) AS consequence FROM standing_incidents) AS root ON consequence = direct.incident_id
+)
+
+SELECT job_key, incident_id, stage, min(since) AS since, max(until) AS until, max(weight) AS weight, max(certainty) AS certainty
+FROM (FROM direct UNION ALL FROM inherited)
+GROUP BY ALL

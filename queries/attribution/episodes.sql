@@ -1,0 +1,37 @@
+-- One row per incident, before overrides. `certainty` is 3 for confirmed, 2 for likely and 1 for possible.
+WITH graded AS (
+    SELECT *, list_position(['possible', 'likely', 'confirmed'], confidence) AS certainty FROM incident_sightings
+),
+
+grouped AS (
+    SELECT
+        incident_id, cause, scale_set, struck_runner, job_key, is_blip, is_fallback, strikes_jobs, grace, lasts,
+        leads_to, overrides,
+        min(scope) AS scope, max(cluster) AS cluster,
+        max(certainty) AS stated_certainty,
+        min(since) AS started_at, max(time) AS last_seen, max(holds_until) AS holds_until,
+        arg_max_null(cleared_at, holds_until) AS cleared_at,
+        coalesce(arg_max(is_over, holds_until), false) AS is_over,
+        coalesce(
+            if(bool_or(component = 'listener'), 'no-listener', NULL), any_value(stage),
+            if(bool_or(component = 'controller'), 'registering', 'connecting')
+        ) AS stage,
+        list(DISTINCT runner) FILTER (runner IS NOT NULL) AS runner_names,
+        bool_or(origin = 'object') AS was_watched,
+        arg_max(detail, (certainty, coalesce(amount != 0, true), -coalesce(fact_id, 0))) FILTER (detail != '') AS detail,
+        arg_max({'pod': pod, 'namespace': namespace, 'runner': runner}, (pod IS NOT NULL, coalesce(fact_id, 0))) AS place,
+        count(DISTINCT pod_uid) FILTER (component != 'controller' OR scope = 'controller') AS pod_count,
+        list(DISTINCT amount) FILTER (signal IN ('container-failed', 'container-completed', 'sidecar-exited', 'out-of-memory') AND amount IS NOT NULL)
+            AS exit_codes
+    FROM graded
+    GROUP BY ALL
+)
+
+SELECT
+    grouped.*,
+    -- Many faults are routine for their first seconds, such as a pod waiting for its volume.
+    if(was_watched AND NOT is_over AND as_of - started_at < grace AND as_of - since > grace, least(stated_certainty, 2 - (grace > INTERVAL 15 SECOND)::INT), stated_certainty)
+        AS certainty,
+    CASE WHEN is_over THEN 'recovered' WHEN holds_until >= as_of THEN 'ongoing' ELSE 'unknown' END AS state,
+    if(is_over, coalesce(cleared_at, last_seen), NULL) AS ended_at
+FROM grouped, extent

@@ -1,0 +1,38 @@
+-- Up to eight quotations for each finding, repeats folded, the most telling first.
+WITH cited AS (
+    SELECT incident_id, confidence, signal, origin, detail, amount, time, source, line, pod_uid, text FROM incident_sightings
+    UNION ALL
+    SELECT incident_id, NULL, signal, origin, support.detail, amount, time, source, line, pod_uid, text
+    FROM sightings AS support
+    JOIN findings AS finding ON finding.cause = support.cause
+        AND finding.scale_set IS NOT DISTINCT FROM support.scale_set
+        AND finding.job_key IS NOT DISTINCT FROM support.job_key
+        AND coalesce(struck_runner = support.runner, true)
+        AND coalesce(time BETWEEN started_at - INTERVAL 2 MINUTE AND coalesce(ended_at, holds_until), true)
+    WHERE support.confidence IS NULL
+),
+
+folded AS (
+    SELECT
+        incident_id, signal, origin,
+        coalesce(max(list_position(['possible', 'likely', 'confirmed'], confidence)), 0) AS certainty,
+        arg_min({'time': time, 'source': source, 'line': line, 'pod_uid': pod_uid, 'text': text}, (coalesce(time, 'infinity'), source, coalesce(line, 0))) AS first,
+        -- The controller logs a returned error a second time.
+        coalesce(nullif(count(DISTINCT (source, line, time)) FILTER (NOT contains(text, 'Reconciler error')), 0), count(*)) AS count,
+        max(time) AS last_time
+    FROM cited
+    WHERE source IS NOT NULL AND text IS NOT NULL
+    GROUP BY incident_id, signal, origin, if(signal = 'container-failed', amount, NULL),
+        shape(if(signal IS NOT NULL AND origin = 'log', coalesce(detail, ''), text))
+)
+
+SELECT
+    incident_id, unnest(first), count, last_time,
+    row_number() OVER (PARTITION BY incident_id ORDER BY turn, -certainty, first.time, first.source, first.line) AS position
+FROM (
+    -- Every kind of source is heard once before any is heard twice.
+    SELECT *, if(signal IS NULL, 1, row_number() OVER (PARTITION BY incident_id, signal, origin ORDER BY -certainty, -count, first.time, first.line)) AS turn
+    FROM folded
+)
+WHERE turn <= 3
+QUALIFY position <= 8

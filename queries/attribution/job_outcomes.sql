@@ -1,0 +1,40 @@
+-- One row per job of the subject, with its wait and a key for how it went.
+WITH stage_times AS (
+    SELECT job_key, stage, sum(epoch(until - since)) AS seconds FROM job_spans GROUP BY ALL
+),
+
+longest AS (
+    SELECT job_key, arg_max(stage, seconds) AS longest_stage, max(seconds) AS longest_seconds FROM stage_times GROUP BY ALL
+),
+
+usual AS (
+    SELECT scale_set, stage AS longest_stage, median(seconds) AS usual_seconds, count(*) AS usual_jobs
+    FROM stage_times JOIN job_timeline USING (job_key) ANTI JOIN job_causes USING (job_key)
+    WHERE has_started AND NOT is_asked
+    GROUP BY ALL
+),
+
+waits AS (
+    SELECT job_key, list({'since': since, 'until': until, 'stage': stage} ORDER BY since) AS wait FROM job_spans GROUP BY ALL
+)
+
+SELECT
+    job.*, coalesce(causes, []) AS causes, coalesce(wait, []) AS wait, longest_stage, longest_seconds, usual_seconds, usual_jobs,
+    CASE
+        WHEN causes IS NOT NULL THEN 'diagnosed'
+        WHEN NOT has_started THEN CASE WHEN is_hosted THEN 'hosted-waiting' WHEN status = 'completed' THEN 'never-started' ELSE 'waiting' END
+        WHEN is_hosted THEN 'hosted'
+        WHEN conclusion IN ('failure', 'timed_out') AND (NOT runner_was_seen OR EXISTS (FROM blame WHERE blame.job_key = job.job_key AND weight = 1e9))
+            THEN 'failed-unseen'
+        WHEN longest_seconds >= 120 AND longest_stage NOT IN ('scheduling', 'pod-starting', 'connecting') OR longest_seconds >= 900
+            THEN 'late'
+        WHEN conclusion IN ('failure', 'timed_out') THEN if(known_from = 'github' AND failed_step IS NULL AND conclusion = 'failure', 'failed-unseen', 'user-failure')
+        WHEN longest_seconds >= 30 AND coalesce(longest_seconds >= 2 * usual_seconds, true) THEN 'slow'
+        ELSE 'normal'
+    END AS outcome
+FROM job_timeline AS job
+LEFT JOIN job_causes USING (job_key)
+LEFT JOIN longest USING (job_key)
+LEFT JOIN usual USING (scale_set, longest_stage)
+LEFT JOIN waits USING (job_key)
+WHERE is_asked

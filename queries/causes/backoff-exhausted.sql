@@ -1,0 +1,39 @@
+/*
+title = "A runner's pods failed until its retries ran out"
+group = "Capacity"
+summary = "A runner of {scale_set} used up its five retries."
+explanation = """
+Up to 0.11, a runner whose pod fails six times is marked Failed and holds its slot until someone deletes it. From
+0.12 it waits 5, 10, 20, 40 and 80 seconds between pods, is replaced, and the loop starts again. Why the pods failed
+is in their own logs."""
+stage = "retrying"
+lasts = "5m"
+cleared-by = ["runner-connected", "job-started"]
+
+[[fix]]
+step = "now"
+why = "Fix what kills the pods, then delete the Failed runners to free their slots. They have no job."
+command = "kubectl get ephemeralrunners -n {namespace} -l actions.github.com/scale-set-name={name}"
+
+[[fix]]
+step = "now"
+why = "For example:"
+command = "kubectl delete ephemeralrunner -n {namespace} {runner}"
+
+[[fix]]
+step = "verify"
+why = "A new runner stays Running."
+command = "kubectl get ephemeralrunners -n {namespace} -l actions.github.com/scale-set-name={name}"
+
+[[fix]]
+step = "prevent"
+why = "Upgrade to 0.12.1 or later, which replaces failed runners by itself."
+*/
+SELECT fact.*, coalesce(gone_at, 'infinity') AS until, 'confirmed' AS confidence
+FROM signals AS fact LEFT JOIN runners USING (scale_set, runner)
+WHERE signal = 'retries-spent'
+UNION ALL BY NAME
+SELECT *, 'confirmed' AS confidence FROM signals WHERE signal = 'retries-restarted'
+UNION ALL BY NAME
+-- A count does not say why the runner failed.
+SELECT *, 'possible' AS confidence FROM signals WHERE signal = 'runner-counts' AND amount > 0

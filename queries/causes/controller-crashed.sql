@@ -1,0 +1,46 @@
+/*
+title = "The controller crashed"
+group = "Controller"
+summary = "The controller crashed or could not start: {detail}."
+explanation = """
+While the controller is down, listeners still accept jobs and raise replica counts, but nothing creates runners. A
+bad flag, a panic, a lost leader lease and too little memory all end this way."""
+stage = "registering"
+lasts = "20m"
+cleared-by = ["controller-started", "runner-registered"]
+leads-to = ["finalizer-stuck", "runner-stuck"]
+
+[[fix]]
+step = "now"
+why = "Read why it exited, and roll back the last change to the controller's release."
+command = "kubectl logs -n {controller_namespace} -l app.kubernetes.io/part-of=gha-rs-controller --previous --tail=60"
+
+[[fix]]
+step = "verify"
+why = "The controller runs without restarts."
+command = "kubectl get pods -n {controller_namespace} -l app.kubernetes.io/part-of=gha-rs-controller"
+
+[[fix]]
+step = "prevent"
+why = "Upgrade with helm --atomic, and alert on restarts of the controller."
+*/
+WITH crashes AS (
+    FROM signals
+    WHERE signal IN ('manager-failed', 'panic') AND component = 'controller'
+        OR signal = 'manager-failed' AND component = 'unknown'
+        -- A pasted panic is the controller's only if its trace says so.
+        OR signal = 'panic' AND component = 'unknown'
+            AND capture IN (SELECT capture FROM stored_logs WHERE contains(text, 'controller-runtime') OR contains(text, 'actions-runner-controller/controllers'))
+        OR signal IN ('container-failed', 'crash-looping', 'out-of-memory', 'cannot-start') AND scope = 'controller'
+)
+
+SELECT
+    * REPLACE (
+        if(origin = 'log' OR signal = 'out-of-memory', detail, NULL) AS detail,
+        -- The controller recovers from a panic in one reconcile, and only that scale set suffers.
+        if(contains(text, 'Observed a panic') AND scale_set IS NOT NULL, 'scale-set', 'controller') AS scope
+    ),
+    'confirmed' AS confidence
+FROM crashes
+UNION ALL BY NAME
+SELECT * FROM last_words WHERE scope = 'controller' AND NOT EXISTS (FROM crashes WHERE origin = 'log')

@@ -1,0 +1,62 @@
+/*
+title = "A deletion cannot finish"
+group = "Controller"
+summary = "{detail} is being deleted, and its finalizer has not let it go."
+explanation = """
+ARC deregisters runners and scale sets on GitHub before it lets their objects go. That fails for ever if the secret
+or the controller was removed first. A scale set that is being deleted has no listener, and a new one of that name
+cannot be created."""
+stage = "no-listener"
+lasts = "20m"
+cleared-by = ["scale-set-gone", "listener-session"]
+
+[[fix]]
+step = "now"
+why = "Put back what the clean-up needs, the secret and the controller, and it finishes by itself."
+command = "kubectl get secret -n {namespace} {secret}"
+
+[[fix]]
+step = "now"
+why = "As a last resort, remove the finalizers, and delete the scale set on GitHub by hand."
+command = '''
+kubectl patch autoscalingrunnerset -n {namespace} {name} --type merge -p '{"metadata":{"finalizers":null}}'
+'''
+warning = "This can kill running jobs."
+
+[[fix]]
+step = "verify"
+why = "Nothing is left."
+command = "kubectl get autoscalingrunnersets,ephemeralrunnersets,ephemeralrunners -n {namespace}"
+
+[[fix]]
+step = "prevent"
+why = "Uninstall scale sets first, then their secrets, then the controller."
+*/
+WITH deleting AS (
+    FROM revisions
+    WHERE is_latest AND change != 'DELETED' AND deleting_since IS NOT NULL AND kind NOT IN ('Pod', 'Node')
+        AND (time IS NULL OR deleting_since < (SELECT examined_until FROM extent) - INTERVAL 3 MINUTE)
+),
+
+-- Waiting for a running job is what a deletion should do.
+working AS (SELECT DISTINCT scale_set, runner FROM runners WHERE took_job AND job_finished_at IS NULL AND last_pod_gone_at IS NULL)
+
+SELECT
+    scale_set, cluster, source, line, time, deleting_since AS since, 'infinity'::TIMESTAMP AS until, 'object' AS origin,
+    concat_ws(' ', kind, name) AS detail,
+    concat(detail, ': deletionTimestamp: ', deleting_since, ', finalizers: ', array_to_string(finalizers, ', ')) AS text,
+    -- A runner or an old runner set that lingers holds up no job.
+    if(kind LIKE 'Ephemeral%', 'runner', NULL) AS scope,
+    if(kind LIKE 'Ephemeral%', name, NULL) AS runner,
+    if(time IS NULL OR kind LIKE 'Ephemeral%', 'likely', 'confirmed') AS confidence
+FROM with_scale_set(deleting) AS stuck
+WHERE NOT EXISTS (FROM working WHERE working.scale_set = stuck.scale_set AND (kind != 'EphemeralRunner' OR working.runner = name))
+    AND (kind NOT LIKE 'Ephemeral%' OR NOT EXISTS (FROM deleting AS owner WHERE owner.kind = 'AutoscalingRunnerSet' AND owner.labelled_scale_set = stuck.scale_set))
+UNION ALL BY NAME
+SELECT * REPLACE ('AutoscalingRunnerSet ' || scale_set AS detail), 'likely' AS confidence
+FROM signals
+WHERE signal = 'deletion-waiting' AND scale_set NOT IN (SELECT scale_set FROM working)
+QUALIFY max(time) OVER (PARTITION BY scale_set) - min(time) OVER (PARTITION BY scale_set) BETWEEN INTERVAL 3 MINUTE AND INTERVAL 1 DAY
+    AND time + INTERVAL 3 MINUTE < coalesce((
+        SELECT min(gone.time) FROM signals AS gone WHERE gone.signal = 'scale-set-gone' AND gone.scale_set = signals.scale_set AND gone.time >= signals.time
+    ), 'infinity')

@@ -1,0 +1,35 @@
+/*
+title = "GitHub refuses the credentials"
+group = "Credentials"
+summary = "GitHub refused the credentials of {scale_set}: {detail}."
+explanation = """
+The token has expired or been revoked, the App lacks a permission, or githubConfigUrl names something that the
+credentials cannot see, which GitHub answers with 404. An organization needs the self-hosted runners permission; a
+repository needs Administration write."""
+lasts = "20m"
+cleared-by = ["runner-registered", "scale-set-registered", "listener-answered", "runner-connected", "runner-deregistered"]
+cleared-on = "component"
+leads-to = ["finalizer-stuck"]
+
+[[fix]]
+step = "now"
+why = "Check that githubConfigUrl is right, and that the token or App may manage its runners."
+command = '''
+kubectl get autoscalingrunnerset -n {namespace} {name} -o jsonpath='{.spec.githubConfigUrl}'
+'''
+
+[[fix]]
+step = "now"
+why = "After changing the secret, delete the listener pod so that it takes the new credentials. That is harmless."
+command = "kubectl delete pod -n {controller_namespace} -l actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace},app.kubernetes.io/component=runner-scale-set-listener"
+
+[[fix]]
+step = "verify"
+why = "The listener pod stays up."
+command = "kubectl get pods -n {controller_namespace} -l actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace}"
+
+[[fix]]
+step = "prevent"
+why = "Use a GitHub App, whose credentials do not expire as a token does."
+*/
+SELECT *, 'confirmed' AS confidence FROM signals WHERE signal = 'github-refused'

@@ -1,0 +1,28 @@
+/*
+title = "GitHub rate-limits the credentials"
+group = "GitHub"
+summary = "GitHub rate-limited the credentials of {scale_set}."
+explanation = """
+Everything that shares a token or an App installation shares its hourly quota. ARC's retry delay doubles meanwhile,
+so recovery can lag the quota's reset."""
+lasts = "20m"
+cleared-by = ["runner-registered", "scale-set-registered", "listener-answered", "runner-connected", "runner-deregistered"]
+cleared-on = "component"
+overrides = ["github-service-error"]
+leads-to = ["finalizer-stuck"]
+
+[[fix]]
+step = "now"
+why = "Wait for the quota to reset, then restart the controller to skip its retry delay."
+command = "kubectl rollout restart deployment -n {controller_namespace} -l app.kubernetes.io/part-of=gha-rs-controller"
+
+[[fix]]
+step = "verify"
+why = "The listener pod runs."
+command = "kubectl get pods -n {controller_namespace} -l actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace}"
+
+[[fix]]
+step = "prevent"
+why = "Give ARC a GitHub App of its own, and fix crash loops, which spend the quota."
+*/
+SELECT *, 'confirmed' AS confidence FROM signals WHERE signal = 'github-throttled'

@@ -1,0 +1,34 @@
+/*
+title = "GitHub cannot be reached from the cluster"
+group = "GitHub"
+summary = "Connections to GitHub failed for {scale_set}: {detail}."
+explanation = """
+The request never got an answer: DNS, a proxy, a firewall, or a certificate that the pod does not trust. The
+controller, the listener and the runners each connect by themselves, so one may fail while the others work."""
+lasts = "20m"
+cleared-by = ["runner-registered", "scale-set-registered", "listener-answered", "runner-connected", "runner-deregistered"]
+cleared-on = "component"
+overrides = ["github-service-error"]
+leads-to = ["listener-session-conflict", "finalizer-stuck", "runner-exits-early", "runner-stuck", "listener-stalled"]
+
+[[fix]]
+step = "now"
+why = """
+For a name that does not resolve, check cluster DNS. For a refused or timed-out connection, check the proxy and
+egress rules."""
+command = "kubectl get pods -n kube-system -l k8s-app=kube-dns"
+
+[[fix]]
+step = "now"
+why = "For a certificate error, give the scale set your CA in githubServerTLS, and add it to the runner image."
+
+[[fix]]
+step = "verify"
+why = "The listener pod stays up."
+command = "kubectl get pods -n {controller_namespace} -l actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace}"
+
+[[fix]]
+step = "prevent"
+why = "Allow egress to GitHub's API and Actions hosts from both the controller's and the runners' namespaces."
+*/
+SELECT *, 'confirmed' AS confidence FROM signals WHERE signal = 'github-no-route'

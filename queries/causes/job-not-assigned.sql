@@ -1,0 +1,45 @@
+/*
+title = "GitHub never offered the job to the listener"
+group = "GitHub"
+summary = "The listener of {scale_set} polled normally throughout, and GitHub did not offer it the job."
+explanation = """
+The runner group may not allow this repository or workflow, or a scale set of the same name in another cluster got
+the job. On Enterprise Server, the 0.14.0 listener cannot acquire jobs at all. The cluster cannot see which, so this
+is never confirmed."""
+stage = "unassigned"
+fallback = true
+
+[[fix]]
+step = "now"
+why = """
+On GitHub, check that the scale set's runner group allows this repository and workflow, and public repositories if
+it is one."""
+
+[[fix]]
+step = "now"
+why = "Check that no other cluster runs a scale set of this name, then cancel the run and start it again."
+
+[[fix]]
+step = "verify"
+why = "The listener's assigned job count rises."
+command = "kubectl logs -n {controller_namespace} -l actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace} --tail=20"
+*/
+WITH overlooked AS (
+    SELECT job.*, coalesce(assigned_at, waited_until) AS offered_at
+    FROM job_facts AS job
+    WHERE status IN ('queued', 'in_progress', 'completed') AND offered_at - queued_at >= INTERVAL 2 MINUTE
+),
+
+empty_polls AS (
+    SELECT job_key, poll.*
+    FROM overlooked JOIN listener_steps AS poll USING (scale_set)
+    WHERE signal = 'target' AND previous_signal = 'listener-polled' AND poll.time > queued_at AND poll.time < offered_at
+    WINDOW job AS (PARTITION BY job_key)
+    QUALIFY count(*) OVER job >= 2 AND max(poll.time) OVER job >= offered_at - INTERVAL 2 MINUTE
+)
+
+-- A job that started in the end may only have been waiting at one of GitHub's gates.
+SELECT * REPLACE (coalesce(assigned_at, until) AS until), if(has_started, 'possible', 'likely') AS confidence
+FROM overlooked SEMI JOIN empty_polls USING (job_key)
+UNION ALL BY NAME
+FROM empty_polls

@@ -1,0 +1,58 @@
+/*
+title = "The listener is deadlocked by its own idle runners"
+group = "Listener"
+summary = """
+{scale_set} lost its listener after a change, and the controller will not re-create it while idle runners exist."""
+explanation = """
+With updateStrategy eventual, the controller waits for all runners to finish before it creates the new listener. If
+the runner spec did not change it never scales them down, so idle runners wait for jobs that only a listener can
+bring. It logs this at INFO and then goes silent. Restarting the controller does not help."""
+stage = "no-listener"
+lasts = "until cleared"
+cleared-by = ["listener-created", "listener-session", "scale-set-gone"]
+overrides = ["listener-draining"]
+known-bug = { versions = "0.9.3 to 0.14.2", url = "https://github.com/actions/actions-runner-controller/issues/4432" }
+
+[[fix]]
+step = "now"
+why = "Scale the runner set to 0. Only idle runners go, and the listener returns when the busy ones finish."
+command = '''
+kubectl patch ephemeralrunnerset -n {namespace} {runner_set} --type merge -p '{"spec":{"replicas":0,"patchID":0}}'
+'''
+
+[[fix]]
+step = "verify"
+why = "The listener pod is back."
+command = "kubectl get pods -n {controller_namespace} -l actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace}"
+
+[[fix]]
+step = "prevent"
+why = "Set flags.updateStrategy to immediate in the controller's Helm values."
+*/
+WITH withheld AS (
+    SELECT
+        fact.*,
+        count(runners.runner) FILTER (busy_at <= time) AS busy,
+        count(runners.runner) FILTER (coalesce(busy_at > time, true) AND (has_status OR connected_at IS NOT NULL)) AS idle
+    FROM signals AS fact
+    LEFT JOIN runners ON runners.scale_set = fact.scale_set AND created_at <= time AND coalesce(gone_at > time, true)
+    WHERE signal = 'listener-withheld'
+    GROUP BY ALL
+)
+
+-- While every runner is busy, the wait can still end by itself.
+SELECT *, CASE WHEN idle > 0 THEN 'confirmed' WHEN busy >= amount THEN 'possible' ELSE 'likely' END AS confidence
+FROM withheld
+UNION ALL BY NAME
+SELECT
+    scale_set, cluster, time, since, runner_set.source, runner_set.line, 'object' AS origin,
+    format('EphemeralRunnerSet {}: replicas: {}, {} idle, no listener', runner_set.name, runner_set.replicas, idle) AS text,
+    CASE
+        WHEN update_strategy = 'eventual' AND listeners_were_listed THEN 'confirmed'
+        WHEN listeners_were_listed OR update_strategy = 'eventual' OR phase = 'Pending' THEN 'likely'
+        ELSE 'possible'
+    END AS confidence
+FROM listenerless_sets
+WHERE runner_set.replicas > 0 AND idle > 0
+UNION ALL BY NAME
+FROM signals WHERE signal = 'listener-deleted'

@@ -1,0 +1,30 @@
+/*
+title = "The listener names a runner set that is gone"
+group = "Listener"
+summary = """
+The listener of {scale_set} exits again and again, because its EphemeralRunnerSet {detail} no longer exists."""
+explanation = """
+The AutoscalingListener keeps the name of the runner set that it was created for, so a new listener pod fails the
+same way. On 0.14 an install can create two runner sets and delete the one that the listener got."""
+stage = "no-listener"
+lasts = "10m"
+cleared-by = ["listener-scaled", "listener-polled"]
+known-bug = { versions = "up to 0.14.2", url = "https://github.com/actions/actions-runner-controller/issues/4561" }
+
+[[fix]]
+step = "now"
+why = """
+Delete the AutoscalingListener, not its pod. With updateStrategy eventual, idle runners can then deadlock it, so
+verify."""
+command = "kubectl delete autoscalinglistener -n {controller_namespace} -l actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace}"
+
+[[fix]]
+step = "verify"
+why = "The listener pod is back and stays up."
+command = "kubectl get pods -n {controller_namespace} -l actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace}"
+
+[[fix]]
+step = "prevent"
+why = "Never delete an EphemeralRunnerSet by hand, and check the listener after each install."
+*/
+SELECT *, 'confirmed' AS confidence FROM signals WHERE signal = 'runner-set-missing'

@@ -1,0 +1,53 @@
+/*
+title = "The scale set is at maxRunners"
+group = "Capacity"
+summary = "{scale_set} was at its limit of {detail} runners, so further jobs had to wait."
+explanation = """
+The listener never asks for more than maxRunners. GitHub may hold further jobs back without telling it, so an
+assigned count equal to the limit is only a hint until a job is seen waiting while every runner is busy."""
+stage = "no-capacity"
+lasts = "6h"
+cleared-by = ["capacity-free"]
+fallback = true
+
+[[fix]]
+step = "now"
+why = """
+Raise maxRunners in the scale set's Helm values. With updateStrategy eventual, that change can deadlock the
+listener."""
+command = "kubectl get autoscalingrunnerset -n {namespace} {name}"
+
+[[fix]]
+step = "verify"
+why = "More runners start."
+command = "kubectl get ephemeralrunners -n {namespace} -l actions.github.com/scale-set-name={name}"
+
+[[fix]]
+step = "prevent"
+why = "Size maxRunners from the peak waits."
+command = "forensics stats --scale-set {scale_set}"
+*/
+WITH at_limit AS (
+    SELECT * REPLACE (max_runners::VARCHAR AS detail) FROM targets WHERE assigned >= max_runners AND (max_runners > 0 OR assigned > 0)
+),
+
+holders AS (
+    SELECT job.job_key, job.queued_at, job.waited_until, job.has_started, job.runner_created_at, max_runners, start.fact_id
+    FROM job_timeline AS job
+    JOIN scale_sets USING (scale_set)
+    JOIN runners USING (scale_set)
+    JOIN job_starts AS start ON start.runner = runners.runner
+    WHERE known_from = 'github' AND status IN ('queued', 'in_progress', 'completed') AND waited_until - queued_at >= INTERVAL 30 SECOND
+        AND runners.runner IS DISTINCT FROM job.runner
+        AND coalesce(start.started_at, runners.created_at) <= queued_at + INTERVAL 15 SECOND
+        AND coalesce(job_finished_at, gone_at, last_pod_gone_at, 'infinity') > queued_at + INTERVAL 15 SECOND
+    QUALIFY count(*) OVER (PARTITION BY job_key) >= max_runners
+)
+
+SELECT *, if(assigned > max_runners, 'confirmed', 'possible') AS confidence FROM at_limit
+UNION ALL BY NAME
+SELECT
+    fact.* REPLACE (queued_at AS since, max_runners::VARCHAR AS detail, NULL AS runner),
+    if(has_started, coalesce(runner_created_at, waited_until), 'infinity') AS until,
+    'confirmed' AS confidence
+FROM holders JOIN signals AS fact USING (fact_id)

@@ -1,0 +1,39 @@
+/*
+title = "No known scale set serves the job"
+group = "GitHub"
+summary = "No scale set in this data serves the job, which asks for {detail}."
+explanation = """
+A job needs a scale set whose name or labels match all of runs-on, on the same host, with a githubConfigUrl that
+covers the repository. Another cluster or other self-hosted runners may serve that name, so this is never confirmed."""
+stage = "unassigned"
+fallback = true
+grace = "0s"
+
+[[fix]]
+step = "now"
+why = "Compare runs-on with the scale sets' names and URLs."
+command = "kubectl get autoscalingrunnersets -A -o custom-columns=NAME:.metadata.name,URL:.spec.githubConfigUrl,GROUP:.spec.runnerGroup"
+
+[[fix]]
+step = "now"
+why = "On GitHub, under Settings > Actions > Runners, check whether a scale set of that name is online elsewhere."
+
+[[fix]]
+step = "prevent"
+why = "Use the scale set name as the only runs-on label. Extra labels need runnerScaleSetLabels, from 0.14."
+*/
+WITH unserved AS (
+    SELECT job.*, (
+        SELECT arg_min(known.scale_set, damerau_levenshtein(known.labels[1], lower(job.labels[-1])))
+        FROM scale_sets AS known
+        WHERE is_described AND damerau_levenshtein(known.labels[1], lower(job.labels[-1])) <= 2
+    ) AS near_miss
+    FROM job_facts AS job LEFT JOIN scale_sets AS served USING (scale_set)
+    WHERE NOT has_started AND NOT is_hosted AND len(job.labels) > 0 AND status IN ('queued', 'completed')
+        AND (job.scale_set IS NULL AND EXISTS (FROM scale_sets) OR deleted_at < queued_at)
+)
+
+SELECT
+    * REPLACE (concat(detail, ' (the nearest is ' || near_miss || ')') AS detail),
+    if(near_miss IS NOT NULL OR scale_set IS NOT NULL, 'likely', 'possible') AS confidence
+FROM unserved

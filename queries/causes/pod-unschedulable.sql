@@ -1,0 +1,37 @@
+/*
+title = "No node fits the pod"
+group = "Pod never starts"
+summary = "No node fits a pod of {scale_set}: {detail}."
+explanation = """
+The pod's requests, selectors or tolerations match no node with room. It holds its slot with no timeout, and ARC
+logs nothing about it. A wait of a few minutes while an autoscaler adds a node is a slow start, not this cause."""
+stage = "scheduling"
+lasts = "70m"
+cleared-by = ["pod-scheduled", "container-started", "runner-connected", "job-started", "pod-gone", "runner-gone"]
+cleared-on = "pod"
+grace = "45s"
+
+[[fix]]
+step = "now"
+why = "Add a node that fits, or lower the requests or correct the selectors and tolerations in the template."
+command = "kubectl describe pod -n {pod_namespace} {pod}"
+
+[[fix]]
+step = "verify"
+why = "The pod gets a node."
+command = "kubectl get pods -n {namespace} -l actions.github.com/scale-set-name={name} -o wide"
+
+[[fix]]
+step = "prevent"
+why = "Check the autoscaler's limits against maxRunners."
+*/
+WITH node_added AS (
+    SELECT pod FROM signals
+    WHERE signal IN ('node-coming', 'no-node-fits', 'pod-scheduled')
+    GROUP BY pod
+    HAVING bool_or(signal = 'node-coming') AND coalesce(max(time) FILTER (signal = 'pod-scheduled'), (SELECT as_of FROM extent)) - min(since) < INTERVAL 5 MINUTE
+)
+
+SELECT *, 'confirmed' AS confidence
+FROM signals ANTI JOIN node_added USING (pod)
+WHERE signal = 'no-node-fits' AND component != 'job-pod'

@@ -1,0 +1,32 @@
+/*
+title = "Kubernetes denies ARC a permission"
+group = "Controller"
+summary = "Kubernetes refused to let ARC {detail} for {scale_set}."
+explanation = """
+The scale set's chart grants the controller's service account a role in the scale set's namespace. If
+controllerServiceAccount names the wrong account, or the role was edited or pruned, every reconcile fails."""
+lasts = "20m"
+cleared-by = ["pod-created", "listener-session"]
+overrides = ["secret-unavailable"]
+leads-to = ["controller-crashed", "finalizer-stuck", "runner-stuck"]
+
+[[fix]]
+step = "now"
+why = "Compare the binding's subject with the user in the error, then apply the scale set's chart again."
+command = "kubectl get rolebindings -n {namespace} -o wide"
+
+[[fix]]
+step = "now"
+why = "Then restart the controller to skip its retry delay."
+command = "kubectl rollout restart deployment -n {controller_namespace} -l app.kubernetes.io/part-of=gha-rs-controller"
+
+[[fix]]
+step = "verify"
+why = "Runners get pods."
+command = "kubectl get pods -n {namespace} -l actions.github.com/scale-set-name={name}"
+
+[[fix]]
+step = "prevent"
+why = "Set controllerServiceAccount.name and .namespace in the scale set's values."
+*/
+SELECT *, 'confirmed' AS confidence FROM signals WHERE signal = 'forbidden'

@@ -1,0 +1,40 @@
+/*
+title = "GitHub refuses this runner version"
+group = "Runner dies"
+summary = "GitHub no longer accepts the runner version of {scale_set}."
+explanation = """
+ARC's runners do not update themselves, and GitHub stops serving old versions. From 0.14, with runner 2.333 or
+later, the scale set turns Outdated: the controller removes its listener and its registration until the spec
+changes."""
+stage = "retrying"
+lasts = "until cleared"
+cleared-by = ["job-started"]
+overrides = ["runner-exits-early"]
+leads-to = ["backoff-exhausted"]
+known-bug = { versions = "0.14.0 to 0.14.2 can stay Outdated", url = "https://github.com/actions/actions-runner-controller/issues/4595" }
+
+[[fix]]
+step = "now"
+why = "Set a current runner image in the scale set's template."
+command = '''
+kubectl get autoscalingrunnerset -n {namespace} {name} -o jsonpath='{.spec.template.spec.containers[0].image}'
+'''
+
+[[fix]]
+step = "now"
+why = "If the scale set stays Outdated, delete it and install it again."
+command = "kubectl delete autoscalingrunnerset -n {namespace} {name}"
+warning = "This removes the scale set's runners and can end running jobs."
+
+[[fix]]
+step = "verify"
+why = "The listener pod runs."
+command = "kubectl get pods -n {controller_namespace} -l actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace}"
+
+[[fix]]
+step = "prevent"
+why = "Rebuild the runner image on every runner release."
+*/
+SELECT *, 'confirmed' AS confidence FROM signals WHERE signal = 'runner-deprecated'
+UNION ALL BY NAME
+SELECT *, 'likely' AS confidence FROM signals WHERE signal = 'container-failed' AND amount = 7 AND scope != 'controller'

@@ -1,0 +1,34 @@
+/*
+title = "The GitHub config secret has no usable credentials"
+group = "Credentials"
+summary = "The secret of {scale_set} exists, but ARC cannot use it: {detail}."
+explanation = """
+The secret needs either github_token, or all of github_app_id, github_app_installation_id and
+github_app_private_key, and not both kinds. One missing App key is reported as no credentials at all. The private
+key must keep its newlines."""
+lasts = "20m"
+cleared-by = ["runner-registered", "scale-set-registered", "listener-session"]
+cleared-on = "component"
+overrides = ["secret-unavailable"]
+leads-to = ["finalizer-stuck"]
+
+[[fix]]
+step = "now"
+why = "List the secret's keys (not their values) and correct them."
+command = "kubectl describe secret -n {namespace} {secret}"
+
+[[fix]]
+step = "now"
+why = "Then restart the controller to skip its retry delay."
+command = "kubectl rollout restart deployment -n {controller_namespace} -l app.kubernetes.io/part-of=gha-rs-controller"
+
+[[fix]]
+step = "verify"
+why = "The listener pod runs."
+command = "kubectl get pods -n {controller_namespace} -l actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace}"
+
+[[fix]]
+step = "prevent"
+why = "Load the private key with --from-file, so that its newlines survive."
+*/
+SELECT *, 'confirmed' AS confidence FROM signals WHERE signal = 'secret-unusable'

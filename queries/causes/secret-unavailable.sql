@@ -1,0 +1,36 @@
+/*
+title = "The GitHub config secret is missing or came late"
+group = "Credentials"
+summary = "The controller could not read the secret {detail} for {scale_set}, so it could not register runners."
+once-recovered = """
+It failed from {first} to {last} and worked at {ended}; the last {quiet} may be only the controller's retry delay."""
+explanation = """
+The secret that githubConfigSecret names must be in the scale set's own namespace. ARC does not watch secrets: it
+retries with a delay that doubles up to 16m 40s, so recovery can lag the fix. A running listener keeps its own copy
+and looks healthy meanwhile. From 0.12 the error hides whether the secret was missing, forbidden or timed out."""
+lasts = "20m"
+cleared-by = ["runner-registered", "scale-set-registered", "runner-deregistered", "listener-pod-created"]
+leads-to = ["finalizer-stuck", "runner-stuck"]
+
+[[fix]]
+step = "now"
+why = "Check that the secret exists in the scale set's namespace, and create it if not."
+command = "kubectl get secret -n {namespace} {detail}"
+
+[[fix]]
+step = "now"
+why = "Once it exists, restart the controller to skip its retry delay. Running jobs are not affected."
+command = "kubectl rollout restart deployment -n {controller_namespace} -l app.kubernetes.io/part-of=gha-rs-controller"
+
+[[fix]]
+step = "verify"
+why = "New runners get an id and a pod."
+command = "kubectl get ephemeralrunners -n {namespace} -l actions.github.com/scale-set-name={name}"
+
+[[fix]]
+step = "prevent"
+why = "Create the secret before the scale set, and rotate it in place instead of deleting it."
+*/
+SELECT fact.* REPLACE (coalesce(detail, config_secret) AS detail), 'confirmed' AS confidence
+FROM signals AS fact LEFT JOIN scale_sets USING (scale_set)
+WHERE signal = 'secret-unreadable'

@@ -1,0 +1,53 @@
+/*
+title = "An init container or the Docker sidecar failed"
+group = "Pod never starts"
+summary = "An init container or sidecar of {scale_set} failed: {detail}."
+explanation = """
+In dind mode the runner depends on init-dind-externals and the dind daemon. Up to 0.13.0, a pod whose init container
+failed is never replaced, and ARC logs only that the runner is still running."""
+stage = "pod-starting"
+lasts = "5m"
+cleared-by = ["runner-connected", "job-started"]
+strikes-jobs = true
+leads-to = ["runner-exits-early", "backoff-exhausted"]
+
+[[fix]]
+step = "now"
+why = "Read the container's output, and correct it in the template."
+command = "forensics logs {pod}"
+
+[[fix]]
+step = "now"
+why = "Delete a runner whose pod is stuck in Init. It has no job."
+command = "kubectl delete ephemeralrunner -n {namespace} {runner}"
+
+[[fix]]
+step = "verify"
+why = "The pods run."
+command = "kubectl get pods -n {namespace} -l actions.github.com/scale-set-name={name}"
+
+[[fix]]
+step = "prevent"
+why = """
+Run dind as a native sidecar (0.12 and Kubernetes 1.29 or later). From 0.14.2, ARC replaces pods whose init
+container failed."""
+*/
+WITH failures AS (
+    FROM signals
+    WHERE component != 'job-pod' AND scope != 'controller' AND (
+        signal IN ('sidecar-exited', 'sidecar-broken', 'docker-unreachable')
+        OR signal IN ('crash-looping', 'cannot-start', 'startup-probe-failed')
+            AND (container != 'runner' OR regexp_matches(text, 'init container|container (dind|docker|init)'))
+    )
+)
+
+SELECT
+    failure.* REPLACE (if(origin = 'object', regexp_replace(text, '^Pod \S+: ', ''), detail) AS detail),
+    -- A pod that ARC leaves in place holds its slot for as long as it exists.
+    if(origin = 'object' AND NOT took_job AND container_at IS NULL AND last_pod_gone_at IS NULL AND gone_at IS NULL, 'infinity'::TIMESTAMP, NULL) AS until,
+    -- A step can miss the daemon for its own reasons, and the first probes often come too early.
+    if(signal IN ('docker-unreachable', 'startup-probe-failed'), 'possible', if(signal = 'sidecar-broken', 'likely', 'confirmed')) AS confidence
+FROM failures AS failure LEFT JOIN runners USING (scale_set, runner)
+WHERE signal NOT IN ('docker-unreachable', 'startup-probe-failed') OR job_result IS DISTINCT FROM 'Succeeded' AND (connected_at IS NULL OR time > connected_at OR time IS NULL)
+UNION ALL BY NAME
+FROM last_words WHERE ending = 'sidecar-exited'

@@ -1,0 +1,37 @@
+/*
+title = "The controller, the charts and the CRDs differ in version"
+group = "Controller"
+summary = "The controller does not match the installed scale set or CRDs: {detail}."
+explanation = """
+The controller deletes an AutoscalingRunnerSet whose chart version differs from its own: exactly up to 0.11, by
+major and minor version from 0.12. Helm never upgrades CRDs, so after an upgrade in place the controller may also
+fail to read the old objects."""
+stage = "no-listener"
+lasts = "until cleared"
+cleared-by = ["listener-session", "runner-registered"]
+leads-to = ["controller-crashed", "finalizer-stuck"]
+
+[[fix]]
+step = "now"
+why = "Compare the versions, and install the scale set's chart at the controller's."
+command = "helm list -A"
+
+[[fix]]
+step = "now"
+why = """
+If the CRDs are old: uninstall the scale sets, then the controller, delete the CRDs, and install everything at one
+version."""
+warning = "Uninstalling a scale set can end its running jobs."
+
+[[fix]]
+step = "verify"
+why = "The scale set exists and stays."
+command = "kubectl get autoscalingrunnerset -n {namespace} {name}"
+
+[[fix]]
+step = "prevent"
+why = "Pin both charts to one version, and upgrade them together."
+*/
+SELECT *, 'confirmed' AS confidence FROM signals WHERE signal = 'version-differs'
+UNION ALL BY NAME
+SELECT *, 'likely' AS confidence FROM signals WHERE signal = 'crd-differs'

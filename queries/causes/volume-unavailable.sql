@@ -1,0 +1,40 @@
+/*
+title = "A volume, or an object that the pod needs, is unavailable"
+group = "Pod never starts"
+summary = "A pod of {scale_set} waits for a volume or an object that it needs: {detail}."
+explanation = """
+A mounted or referenced Secret or ConfigMap is missing, a claim is not bound, or the volume is still attached to
+another node. In kubernetes mode, a few seconds' wait for the work volume's claim is normal."""
+stage = "pod-starting"
+lasts = "70m"
+cleared-by = ["container-started", "runner-connected", "job-started", "pod-gone", "runner-gone"]
+cleared-on = "pod"
+grace = "45s"
+overrides = ["pod-unschedulable"]
+
+[[fix]]
+step = "now"
+why = "Create what is missing, or fix the storage class."
+command = "kubectl describe pod -n {pod_namespace} {pod}"
+
+[[fix]]
+step = "now"
+why = "For a stale claim, delete the runner to get a new one. It has no job."
+command = "kubectl delete ephemeralrunner -n {namespace} {runner}"
+
+[[fix]]
+step = "verify"
+why = "The pods run."
+command = "kubectl get pods -n {namespace} -l actions.github.com/scale-set-name={name}"
+
+[[fix]]
+step = "prevent"
+why = "Ship mounted Secrets and ConfigMaps with the scale set's release."
+*/
+SELECT *, if(
+    regexp_matches(text, 'waiting for ephemeral volume controller|unbound immediate|failed to sync \w+ cache')
+        AND coalesce((SELECT as_of FROM extent) - since < INTERVAL 1 MINUTE, true),
+    'possible', 'confirmed'
+) AS confidence
+FROM signals
+WHERE signal = 'volume-missing' AND component != 'job-pod'

@@ -1,0 +1,28 @@
+-- The findings in order, each with its evidence and the names that its fix needs.
+WITH quoted AS (
+    SELECT incident_id, list({
+        'time': time, 'source': source, 'line': line, 'pod_uid': pod_uid, 'text': text, 'count': count, 'last_time': last_time
+    } ORDER BY position) AS quotations
+    FROM evidence GROUP BY ALL
+),
+
+runner_sets AS (
+    SELECT scale_set, arg_max(name, fact_id) AS runner_set
+    FROM (
+        SELECT scale_set, fact_id, if(signal = 'runner-set-found', detail, regexp_replace(runner, '-runner-?\w{5}$', '')) AS name
+        FROM signals WHERE signal IN ('runner-set-found', 'runner-created', 'pod-created')
+    )
+    GROUP BY ALL
+)
+
+SELECT
+    finding.*, coalesce(quotations, []) AS quotations, runner_set, home.namespace, home.name, config_secret,
+    (
+        SELECT max(namespace) FROM signals
+        WHERE component = 'listener' AND origin != 'log' OR scope = 'controller' OR signal IN ('listener-pod-created', 'listener-exited', 'controller-started')
+    ) AS controller_namespace
+FROM findings AS finding
+LEFT JOIN quoted USING (incident_id)
+LEFT JOIN runner_sets USING (scale_set)
+LEFT JOIN scale_sets AS home USING (scale_set)
+ORDER BY position

@@ -1,0 +1,23 @@
+-- What the store knows about where a run may live, likeliest first.
+SELECT
+    (
+        SELECT coalesce(list(DISTINCT url), []) FROM (
+            SELECT body ->> '$.spec.githubConfigUrl' AS url FROM stored_objects WHERE kind = 'AutoscalingRunnerSet' AND json_valid(body)
+            UNION ALL
+            SELECT captured(text, '(?i)configUrl"?[=:] ?"?(https?://[^\s",]+)')
+            FROM (FROM stored_logs WHERE message IN ('Created ephemeral runner pod', 'refreshing token') LIMIT 2000)
+        ) WHERE url IS NOT NULL
+    ) AS config_urls,
+    (
+        SELECT coalesce(list(repository ORDER BY is_this_run DESC, mentions DESC), []) FROM (
+            SELECT repository, bool_or(run_id = $run_id) AS is_this_run, count(*) AS mentions
+            FROM (
+                SELECT run_id, repository FROM stored_jobs
+                UNION ALL
+                SELECT run_id, body ->> '$.status.jobRepositoryName' FROM stored_objects WHERE run_id = $run_id AND json_valid(body)
+                UNION ALL
+                SELECT run_id, field(text, 'ownerName') || '/' || field(text, 'repoName') FROM stored_logs WHERE run_id IS NOT NULL
+            )
+            WHERE repository IS NOT NULL GROUP BY ALL
+        )
+    ) AS repositories

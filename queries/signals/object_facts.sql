@@ -1,0 +1,100 @@
+-- What object revisions state. A milestone is stated once, by the first revision that shows it. Its time is that
+-- revision's if the change was watched, and else the time that the object itself records.
+WITH lifecycle AS (
+    SELECT *, unnest([
+        if(nth = 1, {
+            'signal': CASE kind WHEN 'Pod' THEN 'pod-created' WHEN 'EphemeralRunner' THEN 'runner-created' WHEN 'AutoscalingListener' THEN 'listener-created' END,
+            'at': if(change = 'ADDED' AND time < created_at + INTERVAL 2 SECOND, time, created_at), 'text': 'creationTimestamp: ' || created_at
+        }, NULL),
+        if(change = 'DELETED', {
+            'signal': CASE kind WHEN 'Pod' THEN 'pod-gone' WHEN 'EphemeralRunner' THEN 'runner-gone' WHEN 'AutoscalingListener' THEN 'listener-deleted' WHEN 'AutoscalingRunnerSet' THEN 'scale-set-gone' END,
+            'at': time, 'text': 'DELETED'
+        }, NULL),
+        if(node IS NOT NULL, {'signal': 'pod-scheduled', 'at': if(nth = 1, created_at, time), 'text': 'nodeName: ' || node}, NULL),
+        if(status.runnerId > 0, {'signal': 'runner-registered', 'at': if(nth = 1, created_at, time), 'text': 'runnerId: ' || status.runnerId}, NULL),
+        if(run_id > 0 OR status.jobRepositoryName != '', {
+            'signal': if(nth = 1, 'job-running', 'job-started'), 'at': time,
+            'text': concat_ws(', ', 'workflowRunId: ' || run_id, 'jobRepositoryName: ' || status.jobRepositoryName, 'jobDisplayName: ' || status.jobDisplayName)
+        }, NULL),
+        if(deleting_since IS NOT NULL AND kind IN ('Pod', 'EphemeralRunner'), {'signal': if(kind = 'Pod', 'pod-deleting', 'runner-deleting'), 'at': if(nth = 1, deleting_since, time), 'text': 'deletionTimestamp: ' || deleting_since}, NULL),
+        if(legacy, {'signal': 'legacy-mode', 'at': time, 'text': 'labels of a RunnerDeployment or RunnerSet'}, NULL)
+    ]) AS step
+    FROM revisions
+),
+
+conditions AS (
+    SELECT *, unnest(status.conditions) AS condition FROM revisions WHERE kind = 'Pod'
+),
+
+stated AS (
+    SELECT
+        cluster, source, line, kind, namespace, name, uid, component, subject, run_id,
+        step.at AS time, step.signal, step.text, if(step.signal LIKE 'job-%', status.jobDisplayName, node) AS detail
+    FROM lifecycle
+    WHERE step.signal IS NOT NULL
+    QUALIFY row_number() OVER (PARTITION BY identity, replace(step.signal, 'job-running', 'job-started') ORDER BY nth) = 1
+
+    UNION ALL BY NAME
+    SELECT
+        cluster, source, line, kind, namespace, name, uid, component, subject, time,
+        concat_ws(', ', 'phase: ' || status.phase, 'reason: ' || status.reason, 'message: ' || status.message) AS text,
+        if(status.phase = 'Outdated', 'runner-deprecated', NULL) AS signal,
+        text AS complaint
+    FROM revisions
+    WHERE kind != 'Node' AND change != 'DELETED' AND (status.reason != '' OR status.message != '' OR status.phase = 'Outdated')
+
+    UNION ALL BY NAME
+    SELECT
+        cluster, source, line, kind, namespace, name, uid, component, subject, time,
+        if(change = 'LISTED', condition.lastTransitionTime, NULL) AS since,
+        concat_ws(': ', condition.type, condition.reason, condition.message) AS text,
+        text AS complaint
+    FROM conditions
+    WHERE change != 'DELETED' AND (
+        condition.type = 'PodScheduled' AND condition.status = 'False'
+        OR condition.type = 'DisruptionTarget' AND condition.status = 'True'
+    )
+
+    UNION ALL BY NAME
+    SELECT
+        cluster, source, line, kind, namespace, name, uid, component, subject, container, time,
+        if(change = 'LISTED', created_at, NULL) AS since,
+        concat_ws(': ', concat_ws(' ', if(is_init, 'init container', 'container'), container, 'waiting'), waiting.reason, waiting.message) AS text,
+        text AS complaint
+    FROM container_states
+    WHERE change != 'DELETED' AND waiting.reason NOT IN ('ContainerCreating', 'PodInitializing')
+
+    UNION ALL BY NAME
+    SELECT
+        cluster, source, line, kind, namespace, name, uid, component, subject, container,
+        if(nth > 1 AND time < started_at + INTERVAL 1 SECOND, time, started_at) AS time,
+        'container-started' AS signal, concat_ws(' ', 'container', container, 'running') AS text
+    FROM container_states
+    WHERE is_main AND (is_running OR started_at > '2000-01-01')
+    QUALIFY row_number() OVER (PARTITION BY identity, container, started_at ORDER BY nth) = 1
+
+    UNION ALL BY NAME
+    SELECT
+        cluster, source, line, kind, namespace, name, uid, component, subject, container,
+        if(is_ended AND nth > 1 AND time < ended.finishedAt + INTERVAL 3 SECOND, time, coalesce(ended.finishedAt, time)) AS time,
+        CASE
+            WHEN ended.reason = 'OOMKilled' THEN 'out-of-memory'
+            WHEN was_stopped OR ended.reason = 'ContainerStatusUnknown' THEN 'container-stopped'
+            WHEN is_main THEN if(coalesce(ended.exitCode = 0, ended.reason = 'Completed'), 'container-completed', 'container-failed')
+            -- A sidecar is killed once the runner ends.
+            WHEN coalesce(ended.exitCode != 0, ended.reason != 'Completed') AND NOT coalesce(runner_ended AND ended.exitCode IN (137, 143), false)
+                THEN 'sidecar-exited'
+            ELSE 'container-stopped'
+        END AS signal,
+        ended.exitCode AS amount, ended.reason AS detail,
+        concat_ws(', ', concat_ws(' ', 'container', container, 'terminated'), 'reason: ' || ended.reason, 'exitCode: ' || ended.exitCode, 'message: ' || ended.message) AS text
+    FROM container_states
+    WHERE ended IS NOT NULL
+    QUALIFY row_number() OVER (PARTITION BY identity, container, ended.finishedAt ORDER BY nth) = 1
+)
+
+SELECT
+    * EXCLUDE (kind, name, uid) REPLACE (coalesce(component, 'controller') AS component, concat(concat_ws(' ', kind, name), ': ', text) AS text),
+    if(kind = 'Pod', name, NULL) AS pod,
+    if(kind = 'Pod', uid, NULL) AS pod_uid
+FROM stated

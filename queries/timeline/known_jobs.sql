@@ -1,0 +1,64 @@
+-- One row per job: those that GitHub listed, those that only the cluster saw start, and one stand-in for a run
+-- that is known only through --scale-set and --since.
+WITH listed AS (
+    SELECT
+        jobs.*,
+        -- A stored answer can be older than the start that the cluster saw.
+        coalesce(jobs.runner, late.runner) AS taken_by,
+        CASE
+            WHEN jobs.runner IS NOT NULL THEN jobs.started_at
+            WHEN late.runner IS NOT NULL THEN late.busy_at
+            WHEN labels IS NULL AND (status = 'in_progress' OR conclusion IN ('success', 'failure')) THEN jobs.started_at
+        END AS taken_at
+    FROM jobs
+    LEFT JOIN job_starts AS late
+        ON late.run_id = jobs.run_id AND late.name = jobs.name AND jobs.runner IS NULL
+        AND (jobs.status != 'completed' OR labels IS NULL) AND coalesce(late.busy_at >= jobs.created_at, true)
+        AND late.runner NOT IN (SELECT runner FROM jobs WHERE runner IS NOT NULL)
+    WHERE conclusion IS DISTINCT FROM 'skipped'
+    QUALIFY row_number() OVER (PARTITION BY jobs.run_id, job_id ORDER BY late.busy_at) = 1
+),
+
+-- Without GitHub, the wait is known only from the moment that the listener heard of the job.
+heard AS (
+    SELECT start.*, rise.time AS heard_at
+    FROM (FROM job_starts WHERE run_id IS NOT NULL AND coalesce(runner NOT IN (SELECT taken_by FROM listed WHERE taken_by IS NOT NULL), true)) AS start
+    ASOF LEFT JOIN (FROM targets WHERE demand_rose) AS rise
+        ON start.scale_set = rise.scale_set AND start.started_at + INTERVAL 1 SECOND >= rise.time
+),
+
+everything AS (
+    SELECT
+        run_id, job_id, attempt, name, host, repository, workflow, labels, runner_group, conclusion, failed_step,
+        if(taken_at IS NOT NULL AND status != 'completed', 'in_progress', status) AS status,
+        taken_by AS runner, coalesce(created_at, started_at) AS queued_at, taken_at AS started_at, completed_at,
+        time AS answered_at, source, line, taken_by IS NOT NULL OR taken_at IS NOT NULL AS has_started, 'github' AS known_from
+    FROM listed
+    UNION ALL BY NAME
+    SELECT
+        run_id, attempt, name, repository, runner, heard.scale_set, started_at, job_finished_at AS completed_at,
+        if(job_finished_at IS NULL AND gone_at IS NULL, 'in_progress', 'completed') AS status,
+        CASE lower(job_result) WHEN 'succeeded' THEN 'success' WHEN 'failed' THEN 'failure' WHEN 'canceled' THEN 'cancelled' END AS conclusion,
+        least(coalesce(heard_at, if(connected_at < started_at - INTERVAL 30 SECOND, NULL, created_at)), started_at) AS queued_at,
+        true AS has_started, 'cluster' AS known_from
+    FROM heard LEFT JOIN runners USING (runner)
+    UNION ALL BY NAME
+    SELECT run_id, job_id, attempt, 'queued' AS status, coalesce(asked.since, extent.since) AS queued_at, false AS has_started, 'user' AS known_from
+    FROM asked, extent
+    WHERE names_run AND asked.scale_set IS NOT NULL
+        AND NOT EXISTS (FROM listed WHERE listed.run_id = asked.run_id OR listed.job_id = asked.job_id)
+        AND NOT EXISTS (FROM heard WHERE heard.run_id = asked.run_id)
+)
+
+SELECT
+    row_number() OVER (ORDER BY queued_at, everything.run_id, everything.job_id, everything.runner) AS job_key,
+    everything.*,
+    greatest(queued_at, if(
+        has_started, started_at, coalesce(completed_at, asked.until, greatest(answered_at, as_of))
+    )) AS waited_until,
+    coalesce(
+        runner_group = 'GitHub Actions' OR everything.runner LIKE 'GitHub Actions %' OR everything.runner = 'Hosted Agent'
+        OR len(labels) = 1 AND regexp_matches(labels[1], '^(ubuntu|windows|macos)-(latest|slim|\d[\d.]*)(-(arm|x?large|intel))?$'),
+        false
+    ) AS looks_hosted
+FROM everything, asked, extent

@@ -1,0 +1,9 @@
+-- The facts that a cause's `cleared-by` may name: every signal, and those that only a sequence shows.
+SELECT signal, time, cluster, scale_set, component, pod FROM signals WHERE time IS NOT NULL
+UNION ALL
+-- A listener logs a poll before it sends it. Only what follows shows that GitHub answered.
+SELECT 'listener-answered', time, cluster, scale_set, component, pod
+FROM listener_steps WHERE signal = 'target' AND previous_signal = 'listener-polled'
+UNION ALL
+SELECT 'capacity-free', time, cluster, scale_set, component, pod
+FROM targets WHERE decision < max_runners OR min_runners = max_runners AND assigned < max_runners

@@ -1,0 +1,30 @@
+-- One row per EphemeralRunner. Its pods are in runner_attempts.
+WITH seen AS (
+    SELECT
+        scale_set, runner,
+        coalesce(min(time) FILTER (signal = 'runner-created'), min(time) FILTER (signal = 'pod-created')) AS created_at,
+        min(time) FILTER (signal = 'pod-created' AND component != 'job-pod') AS first_pod_at,
+        max(time) FILTER (signal = 'pod-created' AND component != 'job-pod') AS last_pod_at,
+        max(time) FILTER (signal = 'pod-scheduled' AND component = 'runner') AS scheduled_at,
+        max(time) FILTER (signal = 'container-started' AND component = 'runner') AS container_at,
+        min(time) FILTER (signal = 'runner-connected') AS connected_at,
+        min(time) FILTER (signal = 'job-finished') AS job_finished_at,
+        arg_min(detail, fact_id) FILTER (signal = 'job-finished') AS job_result,
+        min(time) FILTER (signal IN ('runner-retired', 'runner-stopping')) AS retired_at,
+        min(time) FILTER (signal IN ('runner-gone', 'runner-deleting', 'runner-finished')) AS gone_at,
+        max(time) FILTER (signal = 'pod-gone' AND component != 'job-pod') AS last_pod_gone_at,
+        bool_or(origin = 'log' AND component = 'runner') AS has_log,
+        bool_or(origin = 'object' AND signal = 'runner-registered') AS has_status
+    FROM signals
+    WHERE runner IS NOT NULL
+    GROUP BY ALL
+),
+
+taken AS (
+    SELECT runner, min(busy_at) AS busy_at
+    FROM (SELECT runner, busy_at FROM job_starts UNION ALL SELECT runner, started_at FROM jobs)
+    GROUP BY ALL
+)
+
+SELECT seen.*, busy_at, taken.runner IS NOT NULL OR job_finished_at IS NOT NULL AS took_job
+FROM seen LEFT JOIN taken USING (runner)
