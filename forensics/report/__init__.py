@@ -1,0 +1,1 @@
+"""The zip that `report` writes, and the stand-ins of --anonymize."""

@@ -1,0 +1,140 @@
+"""Replaces a team's names with consistent stand-ins, keeping the wording and the relations that diagnosis needs."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+
+import polars as pl
+
+from forensics.analysis.case import Case
+from forensics.redaction.markers import MARKER_PATTERN
+from forensics.report.addresses import PUBLIC_HOST, Addresses
+from forensics.report.name_positions import stands_as_name, word_before_slash
+from forensics.report.names import KINDS, Names
+from forensics.report.stand_ins import StandIns, canonical
+from forensics.report.store_slice import relation
+from forensics.report.vocabulary import is_wording
+from forensics.store.schema import TABLES
+
+_UNTOUCHED = (
+    rf"{MARKER_PATTERN}|github\.com/actions/[\w.-]+|(?:kubernetes\.io|k8s\.io|actions\.github\.com)/[\w.-]+"
+    rf"|(?:(?:api|docs|app|www)\.)?{PUBLIC_HOST}|(?:github|host)-[0-9]+\.(?:example|ghe\.com)"
+)
+_STAND_IN = rf"(?:{'|'.join(KINDS)})-[0-9]+(?![A-Za-z0-9])"
+# A word also starts after an escaped newline or tab, a colour, or an encoded slash.
+_WORD_START = r"(?:(?<![A-Za-z0-9\\])|(?<=\\[nt])|(?<=[0-9]m)|(?<=%2F)|(?<=s\\))"
+# ARC derives this from the namespace, which a list of likely names would give back.
+_LISTENER_HASH = re.compile(r"(?<=-)[bcdf4-9]{6,8}(?=-listener)")
+_HASH_DIGITS = str.maketrans("0123456789", "456789bcdf")
+_NAME_COLUMNS = frozenset({"branch", "cluster", "host", "namespace", "runner_group"})
+_FIXED_COLUMNS = frozenset({"change", "conclusion", "format", "kind", "level", "logger", "status", "type"})
+_BATCH_ROWS = 200_000
+
+
+class Anonymizer:
+    def __init__(self, names: Names) -> None:
+        self._names = names.by_canonical_name()
+        self._stand_ins = StandIns(self._names)
+        hosts = [one for name in self._names.values() if "host" in name.kinds for one in name.spellings]
+        self._addresses = Addresses(self._stand_ins, hosts)
+        words = [word for word, name in self._names.items() if not (name.kinds == {"host"} and "." in word)]
+        self._pattern = re.compile(
+            rf"{_WORD_START}(?:{_UNTOUCHED}|(?P<name>(?i:{_any_of(words)}))(?![A-Za-z0-9])|{_STAND_IN})"
+        )
+        self.text = lru_cache(4096)(self._text)
+
+    def key(self) -> dict[str, str]:
+        """Each stand-in used so far, and what it stands for."""
+        return self._stand_ins.key()
+
+    def rows(self, rows: pl.DataFrame) -> pl.DataFrame:
+        if "body" in rows.columns:
+            bodies = [_without_machine(body) if kind == "Node" else body for kind, body in rows["kind", "body"].rows()]
+            rows = rows.with_columns(body=pl.Series(bodies, dtype=pl.String))
+        if "labels" in rows.columns:
+            labels = [one and [label and self.name(label) for label in one] for one in rows["labels"].to_list()]
+            rows = rows.with_columns(labels=pl.Series(labels, dtype=pl.List(pl.String)))
+        columns = [name for name, kind in rows.schema.items() if kind == pl.String and name not in _FIXED_COLUMNS]
+        return rows.with_columns(self._column(rows[name]) for name in columns)
+
+    def name(self, value: str) -> str:
+        """For a value that is known to be a name, whatever word it is."""
+        name = self._names.get(canonical(value))
+        return self._stand_ins.of(value, name.kind) if name and "host" not in name.kinds else self.text(value)
+
+    def _column(self, column: pl.Series) -> pl.Series:
+        change = self.name if column.name in _NAME_COLUMNS else self.text
+        return column.replace({value: change(value) for value in column.drop_nulls().unique(maintain_order=True)})
+
+    def _text(self, text: str) -> str:
+        text = self._pattern.sub(self._replace, self._addresses.replace_in(text))
+        return _LISTENER_HASH.sub(self._hash, text) if "-listener" in text else text
+
+    def _replace(self, match: re.Match[str]) -> str:
+        word = match["name"]
+        name = self._names.get(canonical(word)) if word else None
+        if name is None:
+            return match[0]
+        if is_wording(canonical(word)):
+            text, (start, end) = match.string, match.span()
+            before, after = text[max(0, start - 120) : start], text[end : end + 120]
+            if not self._follows_its_owner(before) and not stands_as_name(word, name, before, after):
+                return word
+        return self._stand_ins.of(word, name.kind)
+
+    def _follows_its_owner(self, before: str) -> bool:
+        """As in OWNER/REPO and NAMESPACE/NAME."""
+        word = canonical(word_before_slash(before) or "") if before.endswith("/") else ""
+        owner = self._names.get(word)
+        return owner is not None and (
+            "org" in owner.kinds or ("ns" in owner.kinds and before[-len(word) - 2 :][0] != "/")
+        )
+
+    def _hash(self, match: re.Match[str]) -> str:
+        return self._stand_ins.of(match[0], "hash", lambda number: f"{number:08d}".translate(_HASH_DIGITS))
+
+
+def anonymizer_for(case: Case) -> Anonymizer:
+    """Knows the names in the question and in every row that the case examined."""
+    names, question = Names(), case.question
+    for rows in _examined_rows(case):
+        names.add_rows(rows)
+    namespace, _, scale_set = (question.scale_set or "").rpartition("/")
+    for kind, value in (("ns", namespace), ("set", scale_set), ("host", question.host), ("cluster", question.cluster)):
+        names.add(kind, [value])
+    names.add_repositories([question.repository, *re.findall(r"[\w.-]+/[\w.-]+", " ".join(question.notes))])
+    names.add_texts(pl.Series([question.runner, *question.notes], dtype=pl.String))
+    return Anonymizer(names)
+
+
+def _examined_rows(case: Case) -> Iterator[pl.DataFrame]:
+    for table in TABLES:
+        for batch in relation(case, f"FROM {table}").to_arrow_reader(_BATCH_ROWS):
+            yield pl.DataFrame(batch)
+
+
+def _any_of(words: list[str]) -> str:
+    """Longest first. Grouping by initial keeps the search quick with thousands of names."""
+    ordered = sorted(words, key=lambda word: (word[0], -len(word)))
+    groups = [
+        _spelled(initial) + "(?:" + "|".join(_spelled(word[1:]) for word in group) + ")"
+        for initial, group in groupby(ordered, key=lambda word: word[0])
+    ]
+    return "|".join(groups) or "(?!)"
+
+
+def _spelled(word: str) -> str:
+    return re.escape(word).replace(r"\-", "[-_]")
+
+
+def _without_machine(body: str) -> str:
+    """A node lists its cloud identity, and every image that any team ran on it."""
+    node = json.loads(body)
+    node.get("spec", {}).pop("providerID", None)
+    for key in ("images", "volumesAttached", "volumesInUse"):
+        node.get("status", {}).pop(key, None)
+    for key in ("machineID", "systemUUID", "bootID"):
+        node.get("status", {}).get("nodeInfo", {}).pop(key, None)
+    return json.dumps(node, separators=(",", ":"), ensure_ascii=False)

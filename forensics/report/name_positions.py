@@ -1,0 +1,71 @@
+"""Tells where a name that is also an ordinary word, such as `build`, stands as a name."""
+
+import re
+
+from forensics.report.names import Name
+from forensics.report.vocabulary import PATH_WORDS, is_wording
+
+_IS = r"""\\*["']?(?:: *|=)\\*["']?"""
+_SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]{5}"
+# What comes before a name of each kind.
+_INTRODUCED = {
+    kind: re.compile(f"(?:{pattern})$")
+    for kind, pattern in {
+        "ns": r"(?i:namespaces?)(?:/|:? +)|(?<!\S)-n +|serviceaccount:",
+        "set": r"(?i:scale[ -]?set|runnersets?(?:\.actions\.github\.com)?)[ /]|[Nn]ame: +|runs-on:? |Running job: ",
+        "node": r"(?i:nodes?)(?:/|:? +)|assigned \S+ to ",
+        "org": r"://[^/\s]+/|\.(?:com|io|example)[/:]|/(?:orgs|repos|enterprises)/|--repo ",
+        "repo": rf"(?:repoName|repository){_IS}|/_work/(?:[\w.-]+/)?",
+        "branch": r"refs/(?:heads|tags)/|(?i:branch)" + _IS,
+        "user": rf"(?i:actor|login|user|username){_IS}|[uU]ser \\*\"|/home/|/Users/",
+        "host": r"://|@|lookup ",
+        "cluster": r"--(?:cluster|context) ",
+        "group": r"(?i:runner group) ",
+        "label": r"(?i:labels?|runs-on):? ",
+    }.items()
+}
+# These are also quoted, joined and derived from, with nothing to introduce them.
+_UNINTRODUCED = frozenset({"set", "ns", "node", "org", "cluster", "group", "label"})
+_GENERATED = re.compile(rf"-(?:{_SUFFIX}(?![a-z0-9])|runner-?{_SUFFIX}|[bcdf4-9]{{6,8}}-listener|gha-rs)")
+_KUBELET_FOLDER = re.compile(r"_[a-z0-9.-]+_[0-9a-f]{8}-")
+_OPENS_VALUE = re.compile(r"""(?:^|["'`=]|\\u0022)$""")
+_CLOSES_VALUE = re.compile(r"""$|\\*["'`]|[,&]""")
+_OPENS_KEY = re.compile(r'(?:[{,]\s*|^\s*)\\*"$')
+_CLOSES_KEY = re.compile(r'\\*":')
+_LAST_WORD = re.compile(r"([\w.-]+)/$")
+_REST_OF_WORD = re.compile(r"[a-z0-9-]*")
+
+
+def stands_as_name(word: str, name: Name, before: str, after: str) -> bool:
+    if word not in name.spellings and word != word.lower():
+        return False
+    if name.kinds & _UNINTRODUCED and (_GENERATED.match(after) or _KUBELET_FOLDER.match(after)):
+        return not before.endswith("-")
+    if before[-1:] in ("-", "_", ".") or after[:1] == "_" or re.match(r"\.[a-z]", after):
+        return "repo" in name.kinds and after.startswith(".git")
+    if after.startswith("-"):
+        return bool(name.kinds & {"set", "ns", "org"}) and not is_wording(
+            word.lower() + _REST_OF_WORD.findall(after)[0]
+        )
+    if word == "api" and after.startswith("/v"):
+        return False
+    if any(_INTRODUCED[kind].search(before) for kind in name.kinds):
+        return True
+    return bool(name.kinds & _UNINTRODUCED) and (_is_value(before, after) or _is_in_path(word, before, after))
+
+
+def word_before_slash(before: str) -> str | None:
+    found = _LAST_WORD.search(before)
+    return found[1] if found else None
+
+
+def _is_value(before: str, after: str) -> bool:
+    if _OPENS_KEY.search(before) and _CLOSES_KEY.match(after):
+        return False
+    if before.endswith("Job ") and after.startswith(" completed with"):
+        return True
+    return before.endswith("=") or bool(_OPENS_VALUE.search(before) and _CLOSES_VALUE.match(after))
+
+
+def _is_in_path(word: str, before: str, after: str) -> bool:
+    return word not in PATH_WORDS if before.endswith("/") else after.startswith("/")

@@ -1,0 +1,130 @@
+"""Finds the names in a case's rows: in the columns that hold one, and where a text says what a word names."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from forensics.report.stand_ins import canonical
+from forensics.report.vocabulary import is_fixed
+
+# A name of several kinds takes its stand-in from the first.
+KINDS = ("set", "ns", "org", "repo", "node", "cluster", "group", "label", "user", "host", "branch")
+
+_NAME = r"[A-Za-z0-9](?:[A-Za-z0-9_.-]*[A-Za-z0-9])?"
+_REF = r"[^\s\"'\\,;)]*[A-Za-z0-9]"
+_IS = r"""\\*["']?(?:: *|=)\\*["']?"""  # between a key and its value, in JSON, quoted JSON, YAML or logfmt
+_SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]{5}"
+_OWNER_REPO = rf"(?P<org>{_NAME})(?:/(?P<repo>{_NAME}))?"
+_PLACES = (
+    rf"[Nn]amespace{_IS}(?P<ns>{_NAME})",
+    rf"(?:/namespaces/|namespaces? \\*\"|system:serviceaccount:)(?P<ns>{_NAME})",
+    rf"(?:secret: \\*\"|acquired lease |resource lock )(?P<ns>{_NAME})/",
+    rf"Successfully assigned (?P<ns>{_NAME})/\S+ to (?P<node>{_NAME})",
+    rf"(?i:autoscaling|ephemeral)(?i:runner|runnerset|listener)\": ?\"(?P<ns>{_NAME})/",
+    rf"(?P<ns>[a-z0-9-]+)_{_NAME}_[0-9a-f]{{8}}-[0-9a-f]{{4}}-",
+    rf"(?:scale-set-name|[sS]caleSetName|autoscalingRunnerSetName){_IS}(?P<set>{_NAME})",
+    rf"(?i:autoscalingrunnerset)\": ?(?:\{{\s*\"name\": ?\"|\"{_NAME}/)(?P<set>{_NAME})",
+    rf"(?i:ephemeralrunnerset)\": ?(?:\{{\s*\"name\": ?\"|\"{_NAME}/)(?P<runner_set>{_NAME})",
+    rf"ephemeralrunnersets(?:/|\.actions\.github\.com \\*\")(?P<runner_set>{_NAME})",
+    rf"runner set scaled\..*[\" ]name{_IS}(?P<runner_set>{_NAME})",
+    rf"(?P<runner_set>[a-z0-9][a-z0-9-]*)-runner-?{_SUFFIX}(?:[^a-z0-9]|$)",
+    r"(?P<set>[a-z0-9][a-z0-9-]*)-[bcdf4-9]{6,8}-listener",
+    rf"(?:scaleset |[?&]name=)(?P<set>{_NAME})(?: already|&)",
+    rf"app\.kubernetes\.io/instance{_IS}(?P<label>{_NAME})",
+    r"(?P<label>[a-z0-9][a-z0-9-]*)-gha-rs-controller",
+    rf"(?:[rR]unnerGroup|runner-group-name|groupName|PoolName|Runner group name){_IS}(?P<group>{_NAME})",
+    rf"(?:/orgs/|/enterprises/|(?:ownerName|github\.com/organization|github\.com/enterprise){_IS})(?P<org>{_NAME})",
+    rf"(?:repoName|github\.com/repository){_IS}(?P<repo>{_NAME})",
+    rf"(?:/repos/|[/@]github\.com[/:]|(?:RepositoryName|[rR]epository|Worker\] +\"v){_IS}){_OWNER_REPO}",
+    rf"(?i:config_?url|githuburl){_IS}https?://[^/\s]+/(?:enterprises/)?{_OWNER_REPO}",
+    rf"{_OWNER_REPO}/(?:\.github/workflows/|actions/runs/)",
+    rf"/_work/(?P<repo>{_NAME})/",
+    rf"(?:[iI]mage{_IS}|image \\*\")(?:(?P<host>{_NAME}\.[a-z]+)(?::[0-9]+)?/)?(?:(?P<org>[a-z0-9_-]+)/)?",
+    rf"refs/(?:heads|tags)/(?P<branch>{_REF})",
+    rf"(?:nodeName|NodeName|Node|kubernetes\.io/hostname|Machine name){_IS}(?P<node>{_NAME})",
+    rf"(?:[nN]odes? \\*[\"']|Registered Node |[ \"]node/)(?P<node>{_NAME})",
+    rf"(?i:node-?(?:group|pool)|agentpool)(?:-name)?{_IS}(?P<label>{_NAME})",
+    rf"(?i:cluster[_-]?name|azure\.com/cluster){_IS}(?P<cluster>{_NAME})",
+    rf"(?:(?:[aA]ctor|login|[uU]ser[nN]ame){_IS}|/home/|/Users/|\\Users\\+)(?P<user>{_NAME})",
+    rf"[uU]ser \\*\"(?P<user>{_NAME})\\*\"",
+    rf"(?:https?://(?:[^\s/@\"]+@)?|dial tcp:? lookup |certificate is valid for )(?P<host>{_NAME})",
+)
+_COLUMN_KINDS = {"namespace": "ns", "cluster": "cluster", "branch": "branch", "host": "host", "runner_group": "group"}
+_TEXT_COLUMNS = ("text", "body", "message", "source", "pod", "name", "runner", "url", "reason")
+_REPOSITORY_ALONE = re.compile(_OWNER_REPO)
+
+
+@dataclass
+class Name:
+    kinds: set[str] = field(default_factory=set)
+    spellings: set[str] = field(default_factory=set)
+
+    @property
+    def kind(self) -> str:
+        return min(self.kinds, key=KINDS.index)
+
+
+class Names:
+    def __init__(self) -> None:
+        self._found: dict[str, set[str]] = {kind: set() for kind in (*KINDS, "runner_set")}
+
+    def add(self, kind: str, values: Iterable[str | None]) -> None:
+        self._found[kind].update(value.partition(":")[0] if kind == "host" else value for value in values if value)
+
+    def add_repositories(self, repositories: Iterable[str | None]) -> None:
+        for repository in filter(None, repositories):
+            self._add_groups(_REPOSITORY_ALONE.search(repository))
+
+    def add_rows(self, rows: pl.DataFrame) -> None:
+        for column in _COLUMN_KINDS.keys() & rows.columns:
+            self.add(_COLUMN_KINDS[column], rows[column].unique())
+        if "repository" in rows.columns:
+            self.add_repositories(rows["repository"].unique())
+            self.add("label", rows["labels"].explode().unique())
+        if {"kind", "name"} <= set(rows.columns):
+            self._add_objects(rows)
+        self.add_texts(pl.concat([rows[column].unique() for column in _TEXT_COLUMNS if column in rows.columns]))
+
+    def add_texts(self, texts: pl.Series) -> None:
+        for place in _PLACES:
+            for found in texts.filter(texts.str.contains(place)).str.extract_all(place).explode().drop_nulls().unique():
+                self._add_groups(re.match(place, found))
+
+    def by_canonical_name(self) -> dict[str, Name]:
+        names: dict[str, Name] = {}
+        found = {**self._found, "set": self._scale_sets(), "node": self._nodes()}
+        for kind in KINDS:
+            for spelling in found[kind]:
+                if not is_fixed(canonical(spelling)) and "[redacted:" not in spelling:
+                    name = names.setdefault(canonical(spelling), Name())
+                    name.kinds.add(kind)
+                    name.spellings.add(spelling)
+        return names
+
+    def _add_groups(self, match: re.Match[str] | None) -> None:
+        groups = match.groupdict() if match else {}
+        if groups.get("org") == "actions":
+            return self.add("host", [groups.get("host")])
+        for kind, value in groups.items():
+            self.add(kind, [value and value.removesuffix(".git")])
+        return None
+
+    def _add_objects(self, rows: pl.DataFrame) -> None:
+        for kind, of_kind in (("node", "Node"), ("set", "AutoscalingRunnerSet"), ("runner_set", "EphemeralRunnerSet")):
+            self.add(kind, rows.filter(pl.col("kind") == of_kind)["name"].unique())
+        if "body" in rows.columns:
+            lists = rows["body"].str.extract(r'"runnerScaleSetLabels": ?(\[[^\]]*)').drop_nulls().unique()
+            self.add("label", (label for one in lists for label in re.findall(r'"([^"]+)"', one)))
+
+    def _scale_sets(self) -> set[str]:
+        """A runner set is named after its scale set, with a suffix in all but the newest releases."""
+        declared = set(map(canonical, self._found["set"]))
+        derived = {re.sub(f"-{_SUFFIX}$", "", name) for name in self._found["runner_set"] - declared}
+        return self._found["set"] | derived
+
+    def _nodes(self) -> set[str]:
+        """A node is also called by the first part of its name. Runners call their own pod a machine."""
+        nodes = {node for node in self._found["node"] if not re.search(f"-runner-?{_SUFFIX}$", node)}
+        return nodes | {node.partition(".")[0] for node in nodes if not node[0].isdigit()}

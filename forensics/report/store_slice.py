@@ -1,0 +1,113 @@
+"""The rows that a report carries, ranked so that the least useful can be left out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import duckdb
+import polars as pl
+
+from forensics.analysis.case import Case
+from forensics.explanation import Explanation
+from forensics.store.schema import DAY_COLUMN, SCHEMAS, TABLES, Table
+
+Tables = dict[Table, pl.DataFrame]
+
+TRIMMED_REASON = "left out of the report to fit its size limit"
+# More rows of one table never fit, so they are not even read.
+_MOST_ROWS = 1_000_000
+
+_CITED = "(source, coalesce(line, 0)) IN (SELECT (source, line) FROM report_citations)"
+# Rank 0 is never trimmed. Within a higher rank, the oldest rows go first.
+_RANKS: dict[Table, str] = {
+    "logs": f"""CASE
+        WHEN {_CITED} THEN 0
+        WHEN level IN ('WARN', 'ERROR', 'FATAL') AND component IN ('controller', 'listener') THEN 1
+        WHEN run_id IS NOT NULL THEN 1
+        WHEN component IN ('controller', 'listener') OR format IS DISTINCT FROM 'runner' OR level != 'INFO' THEN 3
+        ELSE 4 END""",
+    "events": f"CASE WHEN {_CITED} THEN 0 WHEN type = 'Warning' THEN 1 ELSE 3 END",
+    "objects": f"CASE WHEN {_CITED} THEN 0 WHEN kind IN ('Pod', 'EphemeralRunner') THEN 2 ELSE 1 END",
+    "jobs": "0",
+    "coverage": "0",
+}
+_RANKED: tuple[Table, ...] = ("logs", "events", "objects")
+_STREAM = ("cluster", "source", "namespace", "pod", "pod_uid", "container", "restart")
+# Readers keep the largest count of equal lines in any one capture, so equal lines must share one.
+_ONE_CAPTURE = """REPLACE (if(pod_uid IS NULL, capture,
+    min(capture) OVER (PARTITION BY pod_uid, container, restart, time, text)) AS capture)"""
+
+
+@dataclass(frozen=True)
+class Slice:
+    tables: Tables  # the store's columns, `rank`, and for logs `component` and `owner` (the scale set)
+    unread: dict[Table, int]
+
+    @property
+    def trimmable(self) -> int:
+        return sum(self.tables[table].filter(pl.col("rank") > 0).height for table in _RANKED)
+
+    def map(self, change: Callable[[pl.DataFrame], pl.DataFrame]) -> "Slice":
+        return Slice({table: change(rows) for table, rows in self.tables.items()}, self.unread)
+
+    def keeping(self, count: int) -> Tables:
+        """The rows that are never trimmed and the best `count` of the rest, with a gap for what is missing."""
+        ranks = pl.concat(
+            self.tables[table].select("rank", "time", table=pl.lit(table)).with_row_index() for table in _RANKED
+        )
+        left_out = ranks.filter(pl.col("rank") > 0).sort("rank", "time", descending=[False, True]).slice(count)
+        kept, gaps = dict(self.tables), []
+        for table in _RANKED:
+            places = left_out.filter(pl.col("table") == table)["index"]
+            is_left_out = pl.int_range(pl.len()).is_in(places.implode())
+            kept[table] = self.tables[table].filter(~is_left_out)
+            gaps.append(_gaps(table, self.tables[table].filter(is_left_out)))
+        kept["coverage"] = pl.concat([kept["coverage"], *gaps], how="diagonal_relaxed")
+        return kept
+
+    def trimmed(self, kept: Tables) -> dict[str, int]:
+        counts = {table: self.unread[table] + self.tables[table].height - kept[table].height for table in _RANKED}
+        return {table: count for table, count in counts.items() if count}
+
+
+def read_slice(case: Case, explanation: Explanation, *, whole_controller_log: bool) -> Slice:
+    cited = {(one.source, one.line or 0) for finding in explanation.findings for one in finding.evidence}
+    citations = pl.DataFrame(list(cited), {"source": pl.String, "line": pl.Int64}, orient="row")
+    case.connection.register("report_citations", citations.to_arrow())
+    tables: Tables = {}
+    unread = dict.fromkeys(TABLES, 0)
+    for table in TABLES:
+        rows = _wanted_rows(table, whole_controller_log)
+        best = f"FROM ({rows}) ORDER BY rank, {DAY_COLUMN[table]} DESC LIMIT {_MOST_ROWS}"
+        sql = f"SELECT * {_ONE_CAPTURE if table == 'logs' else ''} FROM ({best}) ORDER BY capture, line"
+        tables[table] = pl.DataFrame(relation(case, sql).to_arrow_table())
+        if tables[table].height == _MOST_ROWS:
+            unread[table] = case.query(f"SELECT count(*) FROM ({rows})").rows[0][0] - _MOST_ROWS
+    return Slice(tables, unread)
+
+
+def relation(case: Case, sql: str) -> duckdb.DuckDBPyRelation:
+    """A query whose rows can be read in column batches."""
+    case.query(f"FROM ({sql}) LIMIT 0")  # builds the views that it names
+    return case.connection.sql(sql)
+
+
+def _wanted_rows(table: Table, whole_controller_log: bool) -> str:
+    columns, wanted = [*SCHEMAS[table].names], "in_subject" if table == "coverage" else f"in_subject OR {_CITED}"
+    if table == "objects":
+        # The view's scale_set is a conclusion, which may name a cluster; the store's is an index.
+        columns[columns.index("scale_set")] = "regexp_extract(scale_set, '[^:]*$') AS scale_set"
+    if table == "logs":
+        columns += ["component", "scale_set AS owner"]
+        wanted += " OR component = 'controller'" if whole_controller_log else ""
+    return f"SELECT {', '.join(columns)}, {_RANKS[table]} AS rank FROM scoped_{table} WHERE {wanted}"
+
+
+def _gaps(table: Table, left_out: pl.DataFrame) -> pl.DataFrame:
+    """Without these, a reader would take the missing rows for silence."""
+    if table == "logs":
+        groups = left_out.with_columns(kind=pl.lit("logs")).group_by(*_STREAM, "kind")
+    else:
+        kind = pl.lit("events") if table == "events" else pl.col("kind").str.to_lowercase() + "s"
+        groups = left_out.with_columns(kind=kind, source=kind).group_by("cluster", "source", "kind")
+    gaps = groups.agg(since=pl.col("time").min(), until=pl.col("time").max())
+    return gaps.with_columns(capture=pl.lit("report"), gap=True, reason=pl.lit(TRIMMED_REASON))

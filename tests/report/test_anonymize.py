@@ -1,0 +1,86 @@
+import json
+
+import polars as pl
+import pytest
+
+from forensics.report.anonymize import Anonymizer
+from forensics.report.names import Names
+
+
+def anonymizer(*texts, **kinds):
+    names = Names()
+    names.add_texts(pl.Series(texts, dtype=pl.String))
+    for kind, values in kinds.items():
+        names.add(kind, values)
+    return Anonymizer(names)
+
+
+@pytest.mark.parametrize("word", ["build", "ci", "release", "small", "web", "image", "api", "zebra", "gpu_a100"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"autoscalingrunnerset": {"name":"@","namespace":"team"}}',
+        "Created pod @-x7k2p-runner-9qz4m and @-x7k2p-runner-9qz4m-workflow",
+        'failed to get kubernetes secret: \\"team/@-github\\"',
+        "pods/team_@-x7k2p-runner-9qz4m_614e398c-0174-42d9/runner/0.log",
+        "kubectl -n team get autoscalingrunnerset @ -l actions.github.com/scale-set-name=@",
+        "The runner scaleset @ already has an active session",
+        "Scale set team/@.",
+    ],
+)
+def test_a_scale_set_is_replaced_where_it_stands_as_a_name(word, text):
+    expected = text.replace("@", "set-1").replace("team", "ns-1")
+    assert anonymizer(set=[word], ns=["team"]).text(text.replace("@", word)) == expected
+
+
+@pytest.mark.parametrize("kind", ["set", "ns", "org", "repo", "branch", "node"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Autoscaling runner set version doesn't match the build version. Deleting the resource.",
+        'Post "https://api.github.com/api/v3/actions/runner-registration": A JSON web token could not be decoded',
+        'Failed to pull image; image-pull-failed; default-scheduler; {"image": "ghcr.io/actions/actions-runner"}',
+        '{"name":"runner","app.kubernetes.io/component":"runner"} /home/runner/run.sh cmd/ghalistener/main.go:31',
+    ],
+)
+def test_wording_survives_a_name_that_is_one_of_its_words(kind, text):
+    words = ["build", "runner", "default", "web", "image", "api", "main", "version", "token", "actions"]
+    assert anonymizer(**{kind: words}).text(text) == text
+
+
+def test_names_are_found_in_text_alone_and_keep_their_relations():
+    text = (
+        '"githubConfigUrl":"https://git.zorg.fi/Zorg" workflowRef=zorg/wallet/.github/workflows/ci.yml@refs/heads/fix/pay '
+        'GET https://api.git.zorg.fi:8443/repos/zorg/wallet "nodeName":"ip-10-2-3-4.ec2.internal" ip-10-2-3-4 '
+        "10.2.3.4:443 [fd00:12::7]:80 127.0.0.1 jane.roe@zorg.com lookup proxy.zorg.corp "
+        "zebra-5c7d9f46-listener ubuntu-latest https://api.github.com/rate_limit at 10:00:07"
+    )
+    hider = anonymizer(text, label=["ubuntu-latest"])
+    shown = hider.text(text)
+    assert shown == (
+        '"githubConfigUrl":"https://host-1.example/org-1" '
+        "workflowRef=org-1/repo-1/.github/workflows/ci.yml@refs/heads/branch-1 "
+        'GET https://api.host-1.example:8443/repos/org-1/repo-1 "nodeName":"host-2.example" node-1 '
+        "198.18.0.1:443 [2001:db8::1]:80 127.0.0.1 user-1@host-3.example lookup host-4.example "
+        "set-1-44444445-listener ubuntu-latest https://api.github.com/rate_limit at 10:00:07"
+    )
+    assert hider.text(shown) == shown
+    assert hider.key()["repo-1"] == "wallet"
+
+
+def test_a_stand_in_is_never_a_real_name():
+    hider = anonymizer(node=["node-1", "zebra"])
+    assert hider.text("zebra node-1") == "node-2 node-3"
+
+
+def test_a_runs_on_label_stays_equal_to_its_scale_sets_name():
+    jobs = pl.DataFrame({"labels": [["GPU_a100", "self-hosted"]], "repository": "zorg/web", "branch": "main"})
+    names = Names()
+    names.add_rows(jobs.with_columns(source=pl.lit("gpu-a100-x7k2p-runner-9qz4m")))
+    assert Anonymizer(names).rows(jobs).row(0) == (["set-1", "self-hosted"], "org-1/repo-1", "branch-1")
+
+
+def test_a_node_loses_its_cloud_identity_and_other_teams_images():
+    node = {"spec": {"providerID": "aws:///i-0abc"}, "status": {"images": ["x"], "nodeInfo": {"kubeletVersion": "v1"}}}
+    rows = anonymizer().rows(pl.DataFrame({"kind": ["Node"], "body": [json.dumps(node)]}))
+    assert json.loads(rows["body"][0]) == {"spec": {}, "status": {"nodeInfo": {"kubeletVersion": "v1"}}}
