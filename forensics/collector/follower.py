@@ -17,6 +17,7 @@ from forensics.collector.settings import Pace
 from forensics.times import now, parse_time
 
 _POLL_SECONDS = 1
+_DRAIN_SECONDS = 0.4  # for lines that are on their way when the collector is stopped
 _LAST_WORDS_SECONDS = 5  # a healthy stream ends within a second or two of its container
 
 
@@ -39,7 +40,7 @@ class Follower:
         self._path = f"/api/v1/namespaces/{self._namespace}/pods/{pod['metadata']['name']}"
         self._may_restart = pod["spec"].get("restartPolicy") != "Never" or _is_sidecar(pod, run.key.container)
         self._gone_at: datetime | None = None
-        self._stopping = False
+        self._stopped_at: float | None = None
         self._polling = False
         self._changed = asyncio.Event()
         self._changed_at = time.monotonic()
@@ -57,7 +58,7 @@ class Follower:
 
     def stop(self) -> None:
         """Asks for one last read."""
-        self._stopping = True
+        self._stopped_at = self._stopped_at or time.monotonic()
         self._wake()
 
     async def follow(self) -> None:
@@ -77,13 +78,13 @@ class Follower:
         """Whether there is nothing more to do."""
         self._changed.clear()
         began = time.monotonic()
-        if not self.run.started and (self.run.ended or self._stopping):
+        if not self.run.started and (self.run.ended or self._stopped_at):
             return True
         if not self.run.started and not self.run.imminent:
             await self._changed.wait()
             return False
         try:
-            if not (self.run.ended or self._stopping or self._polling):
+            if not (self.run.ended or self._stopped_at or self._polling):
                 await self._read(self.run, follow=True)
             if not self._gone_at and await self._read_plainly():
                 return True
@@ -99,7 +100,7 @@ class Follower:
 
     async def _read_plainly(self) -> bool:
         """Whether this was the last read."""
-        run, stopping = self.run, self._stopping
+        run, stopping = self.run, bool(self._stopped_at)
         await self._read(run, follow=False)
         if run.ended:
             self._record.finish(run)
@@ -155,10 +156,10 @@ class Follower:
         """Empty at the end; None when a followed stream has been silent for too long to be trusted."""
         if not follow:
             return await response.content.readany()
-        if self._stopping and not self._gone_at:
+        if (patience := self._patience()) <= 0:
             return None
         try:
-            async with asyncio.timeout(self._patience()) as self._deadline:
+            async with asyncio.timeout(patience) as self._deadline:
                 return await response.content.readany()
         except TimeoutError:
             return None
@@ -168,8 +169,8 @@ class Follower:
     def _patience(self) -> float:
         if self._gone_at:  # this connection is the only one that there will be
             return self._pace.silence
-        if self._stopping:
-            return 0
+        if self._stopped_at:
+            return self._stopped_at + _DRAIN_SECONDS - time.monotonic()
         return min(self._pace.silence, _LAST_WORDS_SECONDS) if self.run.ended else self._pace.silence
 
     async def _confirm_identity(self, block: bytes, asked: ContainerRun) -> None:
@@ -205,7 +206,7 @@ class Follower:
         """A log that is refused for long enough will never be served. A missing pod is for its watch to report."""
         waited = time.monotonic() - self._changed_at
         lasting = self.run.ended and error.status in (200, 400)
-        if self._stopping and error.status != 429 and waited > 1:
+        if self._stopped_at and error.status != 429 and waited > 1:
             self._record.abandon(self.run, f"the log was not served: {error}")
         elif lasting and waited > self._pace.answer:
             self._record.finish(self.run, f"the log is no longer served: {error}")

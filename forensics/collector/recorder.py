@@ -57,7 +57,7 @@ class Recorder:
 
     @property
     def sees_arc(self) -> bool:
-        return any(watch.objects for watch in self.watches.all if watch.resource.is_arc)
+        return any(watch.listed and watch.objects for watch in self.watches.all if watch.resource.is_arc)
 
     def require_arc(self) -> None:
         if not self.sees_arc:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.lab.cluster import Cluster, wait_for
+from tests.lab.collecting import CollectProcess, StoreReader
 
 
 @pytest.fixture(scope="session")
@@ -54,3 +55,22 @@ def restart(cluster):
         wait_for(lambda: cluster.succeeds("get", "--raw", "/api/v1/nodes/lab/proxy/healthz"))
 
     return run
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return StoreReader(tmp_path / "store")
+
+
+@pytest.fixture
+def collector(cluster, stored):
+    """Starts `collect`, and returns once it follows."""
+    started = []
+
+    def start(*arguments, kubeconfig=cluster.kubeconfig):
+        started.append(CollectProcess(kubeconfig, stored.path, *arguments))
+        return started[-1].wait_until_following()
+
+    yield start
+    for one in started:
+        one.kill()

@@ -1,0 +1,166 @@
+"""`collect` as a process: its errors, its signals, its terminal and its port."""
+
+import os
+import pty
+import resource
+import signal
+import socket
+import subprocess
+import sys
+import urllib.request
+
+import pytest
+
+from forensics.collector.credentials import load_credentials
+from forensics.collector.incidents import Incident, Incidents
+from forensics.collector.notices import Notices
+from forensics.errors import ForensicsError
+from tests.collector.fake_cluster import whole_second
+from tests.lab.cluster import wait_for
+from tests.lab.manifests import controller_pod
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def fetch(port, path):
+    with urllib.request.urlopen(f"http://127.0.0.1:{port}{path}") as response:
+        return response.read().decode()
+
+
+def test_no_kubeconfig_is_one_line_and_leaves_no_store(forensics, tmp_path):
+    [line] = forensics("collect", code=1).stderr.splitlines()
+    assert "no kubeconfig" in line
+    assert not (tmp_path / ".forensics").exists()
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["", "just words", "users: [{name: a, user: {token: hunter2", "contexts: 3", "contexts: [{name: a}]", "\0"],
+)
+def test_a_broken_kubeconfig_is_named_and_never_quoted(tmp_path, content):
+    (tmp_path / "config").write_text(content)
+    with pytest.raises(ForensicsError, match="cannot use the kubeconfig") as raised:
+        load_credentials(tmp_path / "config", None)
+    assert "hunter2" not in str(raised.value)
+    assert "\n" not in str(raised.value)
+
+
+def test_an_unknown_context_lists_the_known_ones(kubeconfig):
+    with pytest.raises(ForensicsError, match=r"no context 'prod'.*one of: fake"):
+        load_credentials(kubeconfig, "prod")
+
+
+def test_a_failing_plugin_is_quoted(api, kubeconfig):
+    plugin = {"apiVersion": "v1", "command": "sh", "args": ["-c", "echo session expired >&2; exit 1"]}
+    with pytest.raises(ForensicsError, match=r"credential plugin.*session expired"):
+        load_credentials(api.kubeconfig(kubeconfig, {"exec": plugin}), None)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda api: api.close(), "cannot reach the cluster of context fake at .*: connection refused"),
+        (lambda api: setattr(api, "token", "other"), "cannot log in to context fake"),
+        (lambda api: api.faults.append(lambda _, reply: reply.answer(200, b"<html>")), "not that of a Kubernetes"),
+        (lambda api: api.faults.append(lambda _, reply: reply.refuse(403, "no")), "not allowed to list pods"),
+        (lambda api: None, "found none of ARC's pods or objects in context fake"),
+    ],
+)
+def test_a_cluster_that_gives_nothing_is_an_error(api, once, stored, spoil, message):
+    spoil(api)
+    with pytest.raises(ForensicsError, match=message):
+        once()
+    assert not stored.store.exists()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stores_the_last_lines_and_exits_0(api, pod, spawn, stored, number):
+    log = api.start(pod, "first")
+    collector = spawn().wait_until_following()
+    log.write("last")
+    collector.stop(number)
+    assert stored.texts() == ["first", "last"]
+    assert "Read 2 lines" in collector.said
+
+
+def test_a_signal_ends_a_wait_for_a_server_that_hangs(api, spawn):
+    api.faults.append(lambda *_: wait_for(lambda: api.down))
+    collector = spawn()
+    wait_for(lambda: api.requests)
+    collector.stop()
+    api.down = True
+    assert collector.said == ""
+
+
+def test_once_twice_adds_nothing_twice(api, pod, once, stored):
+    api.start(controller_pod("arc", ""), "alive", "alive")
+    api.start(pod, "dead")
+    api.exit(pod)
+    once()
+    counts = [stored.shown(f"SELECT count(*) FROM {table}") for table in ("logs", "events")]
+    once()
+    assert [stored.shown(f"SELECT count(*) FROM {table}") for table in ("logs", "events")] == counts == [[3], [0]]
+    assert len([one for one in api.seen("log") if one.name == pod["metadata"]["name"]]) == 1
+
+
+def test_a_store_that_takes_no_more_is_one_line_and_stays_readable(api, pod, spawn, stored):
+    log = api.start(pod, "fits")
+    collector = spawn(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
+    stored.wait_for_text("fits")
+    log.write(" ".join(str(int.from_bytes(os.urandom(4))) for _ in range(100_000)))
+    assert collector.process.wait(60) == 1
+    assert collector.said.splitlines()[-1].startswith("forensics: ")
+    assert "Traceback" not in collector.said
+    assert stored.texts() == ["fits"]
+
+
+def test_a_terminal_gets_a_status_line_and_duration_ends_the_run(api, pod, kubeconfig):
+    api.start(pod, "hello")
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "forensics", "collect", "--duration", "2.5s", "--kubeconfig", kubeconfig]
+    assert subprocess.run(command, stdout=terminal, stderr=terminal, timeout=60).returncode == 0
+    shown = os.read(screen, 10_000).decode()
+    assert "Following 1 pod, " in shown
+    assert shown.rpartition("\x1b[K")[2].startswith("Read 1 line")
+
+
+def test_an_incident_is_printed_and_exported(api, spawn):
+    failure = (
+        "\tERROR\tReconciler error\t"
+        '{"controller": "autoscalingrunnerset", "namespace": "ci", "name": "build", '
+        '"error": "failed to resolve app config: failed to get kubernetes secret: \\"ci/gh-auth\\""}'
+    )
+    api.start(controller_pod("arc", ""), whole_second() + failure)
+    port = free_port()
+    collector = spawn("--metrics-port", str(port))
+    wait_for(lambda: "OPEN secret-unavailable in ci/build" in collector.said or "warning" in collector.said)
+    metrics = fetch(port, "/metrics")
+    assert 'forensics_open_incidents{cause="secret-unavailable",scale_set="ci/build"} 1.0' in metrics
+    assert "forensics_lines_total 1.0" in metrics
+    assert "forensics_gaps_total 0.0" in metrics
+    assert 'forensics_lag_seconds{of="watch"}' in metrics
+    assert fetch(port, "/healthz") == "ok\n"
+    with socket.socket() as beside:
+        beside.bind(("127.0.0.2", port))  # possible only because the collector holds 127.0.0.1 alone
+
+
+def test_incidents_are_printed_once_when_they_open_and_once_when_they_clear(capsys):
+    incidents = Incidents("store", "east", Notices())
+    found = Incident("oom-killed", "ci/build", "confirmed", "It was \x1b[31mkilled.")
+    for current in ([found], [found], [], []):
+        incidents.update(current)
+    assert [line.partition(" ")[2] for line in capsys.readouterr().out.splitlines()] == [
+        "OPEN oom-killed in ci/build (confirmed): It was \\x1b[31mkilled.",
+        "CLEARED oom-killed in ci/build",
+    ]
+
+
+def test_a_port_in_use_is_one_line(forensics, kubeconfig):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = forensics("collect", "--kubeconfig", kubeconfig, "--metrics-port", taken.getsockname()[1], code=1)
+    [line] = done.stderr.splitlines()
+    assert "Address already in use" in line
