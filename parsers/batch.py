@@ -9,12 +9,13 @@ from forensics.parsers.blocks import BLOCK_FORMATS, find_starts, read_blocks
 from forensics.parsers.decoding import Page
 from forensics.parsers.layout import Identity
 from forensics.parsers.limits import Refusal
+from forensics.parsers.lines import RECORD_START, STREAM
 from forensics.parsers.logs import IDENTITY_COLUMNS, WRAPPED_COLUMNS, parse_unwrapped, unwrap
 from forensics.parsers.records import Entry, Records
 
 _ENTRY_COLUMNS = {name: WRAPPED_COLUMNS[name] for name in Entry._fields}
 _STATED = pl.col("format").is_not_null() & (pl.col("format") != "continuation")
-_CARRIED_STREAMS = 1000
+_CARRIED_FROM = 2000  # last lines of a page
 
 
 @dataclass
@@ -46,7 +47,7 @@ class BatchParser:
         return self._parse_in_context(_with_identities(rows, pieces), pieces)
 
     def _without_blocks(self, lines: pl.DataFrame, pieces: list[Piece]) -> pl.DataFrame:
-        starts = find_starts(lines, self._block_formats).partition_by("capture", as_dict=True)
+        starts = find_starts(lines.filter(~pl.col("bare")), self._block_formats).partition_by("capture", as_dict=True)
         used: list[range] = []
         offset = 0
         for piece in pieces:
@@ -65,20 +66,19 @@ class BatchParser:
         carried = self._carried.filter(pl.col("capture").is_in([p.capture for p in pieces if p.page.first_line > 1]))
         parsed = parse_unwrapped(rows, carried)
         if not pieces[-1].page.whole_file:
-            recent = parsed.tail(20 * _CARRIED_STREAMS).filter(_STATED).select(WRAPPED_COLUMNS.names())
-            last = recent.unique(["capture", "namespace", "pod", "container"], keep="last", maintain_order=True)
-            self._carried = last.tail(_CARRIED_STREAMS)
+            recent = parsed.tail(_CARRIED_FROM).filter(_STATED).select(WRAPPED_COLUMNS.names())
+            self._carried = recent.unique(STREAM, keep="last", maintain_order=True)
         return parsed
 
 
 def _physical_lines(pieces: list[Piece]) -> pl.DataFrame:
+    """`bare` marks the records with nothing in front: most of a large file, and no other pattern need see them."""
+    texts = pl.concat([piece.page.column for piece in pieces]).alias("text")
     pages = pl.DataFrame(
-        [(piece.capture, piece.page.first_line, piece.page.text) for piece in pieces],
-        schema={"capture": pl.String, "line": pl.Int64, "text": pl.String},
-        orient="row",
-    ).with_columns(pl.col("text").str.split("\n"))
-    numbers = pl.int_ranges("line", pl.col("line") + pl.col("text").list.len())
-    return pages.with_columns(line=numbers).explode("line", "text")
+        [(p.capture, p.page.first_line, p.page.line_count) for p in pieces], ["capture", "first", "count"], orient="row"
+    )
+    places = pages.select("capture", line=pl.int_ranges("first", pl.col("first") + pl.col("count"))).explode("line")
+    return places.with_columns(texts, bare=texts.str.contains(f"^(?:{RECORD_START})"))
 
 
 def _read_blocks(piece: Piece, starts: pl.DataFrame) -> list[range]:
@@ -101,6 +101,7 @@ def _with_entries(rows: pl.DataFrame, pieces: list[Piece]) -> pl.DataFrame:
     if not entries:
         return rows
     opened = _widened(pl.DataFrame(entries, schema={"capture": pl.String, **_ENTRY_COLUMNS}, orient="row"))
+    opened = opened.with_columns(bare=pl.col("text").str.contains(f"^(?:{RECORD_START})"))
     return pl.concat([rows, opened]).sort("capture", "line", maintain_order=True)
 
 

@@ -7,7 +7,6 @@ import polars as pl
 
 from forensics.parsers import csv_export, describe, json_text, tables, yaml_text
 from forensics.parsers.decoding import Page
-from forensics.parsers.lines import RECORD_START
 from forensics.parsers.records import Records
 
 
@@ -31,8 +30,7 @@ def find_starts(lines: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
     """The rows at which a block may start, each with the names of the formats to try."""
     starts = {name: f"^(?:{BLOCK_FORMATS[name].start})" for name in names}
     text = pl.col("text")
-    rows = lines.filter(~text.str.contains(f"^(?:{RECORD_START})"))
-    rows = rows.filter(text.str.contains("|".join(starts.values()))) if starts else rows.clear()
+    rows = lines.filter(text.str.contains("|".join(starts.values()))) if starts else lines.clear()
     if rows.is_empty():
         return rows.with_columns(formats=pl.lit([], pl.List(pl.String)))
     tried = [pl.when(text.str.contains(start)).then(pl.lit(name)) for name, start in starts.items()]

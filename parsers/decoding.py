@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+import polars as pl
+
 from forensics.parsers.limits import DOCUMENT_CHARACTERS, LINE_CHARACTERS, MIB, Refusal
 
 PAGE_CHARACTERS = 8 * MIB
@@ -16,6 +18,7 @@ CSV_HEADER = (
 )
 
 _SAMPLE = 4096
+_SMALL = 100_000
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 _DOCUMENT_START = re.compile(
     r'\s*(?:\{[ \t\r]*\n|\[\s*[\[{]|(?:---\s+|- )?apiVersion: |\{"(?:kind|apiVersion)":.{0,60}"(?:items|[A-Za-z]*List)"'
@@ -37,8 +40,14 @@ class Page:
         return self.text.split("\n")
 
     @cached_property
+    def column(self) -> pl.Series:
+        if len(self.text) < _SMALL:
+            return pl.Series("text", self.lines, pl.String)
+        return pl.Series("text", [self.text]).str.split("\n")[0]
+
+    @property
     def line_count(self) -> int:
-        return self.text.count("\n") + 1
+        return len(self.column)
 
 
 def read_pages(stream: io.BufferedReader) -> Iterator[Page]:
@@ -49,23 +58,25 @@ def read_pages(stream: io.BufferedReader) -> Iterator[Page]:
         raise Refusal("it is not text, nor a gz, zst, bz2, xz, zip or tar file; export the logs as text")
     line_end = "\r" if "\r" in text.rstrip("\r") and "\n" not in text else "\n"
     if _DOCUMENT_START.match(text):
-        text = _whole_document(text, reader)
+        yield Page(_tidy(_whole_document(text, reader), line_end).removesuffix("\n"))
+        return
     line = 1
-    while text:
-        more = reader.read(PAGE_CHARACTERS)
-        full = bool(more) and len(text) >= PAGE_CHARACTERS
-        end = _page_end(text, line_end) if full else 0 if more else len(text)
-        if end:
-            page = Page(_tidy(text[:end], line_end), line, whole_file=line == 1 and not more)
-            yield page
-            line += page.line_count
-        elif len(text) > LINE_CHARACTERS:
-            raise too_long(line)
-        text = text[end:] + more
-
-
-def too_long(line: int) -> Refusal:
-    return Refusal(f"line {line:,} is over {LINE_CHARACTERS // MIB} MiB long; remove or split it")
+    while more := reader.read(PAGE_CHARACTERS):
+        end = _page_end(more, line_end) if len(more) == PAGE_CHARACTERS else -1
+        start = text.rfind(line_end) + 1
+        if len(text) - start + len(more[: more.find(line_end)]) > LINE_CHARACTERS:
+            if start:
+                yield Page(_tidy(text[: start - 1], line_end), line, whole_file=False)
+            number = line + text.count(line_end)
+            raise Refusal(f"line {number:,} is over {LINE_CHARACTERS // MIB} MiB long; remove or split it")
+        if end < 0:
+            text += more
+            continue
+        page = Page(_tidy("".join((text, more[:end])), line_end), line, whole_file=False)
+        yield page
+        line, text = line + page.line_count, more[end + 1 :]
+    if text:
+        yield Page(_tidy(text, line_end).removesuffix("\n"), line, whole_file=line == 1)
 
 
 def _whole_document(start: str, reader: io.TextIOWrapper) -> str:
@@ -82,20 +93,20 @@ def _whole_document(start: str, reader: io.TextIOWrapper) -> str:
 
 
 def _page_end(text: str, line_end: str) -> int:
-    """After the last line that can end a record: one that is no CRI fragment, with no indented line to follow."""
+    """The end of the last line that can end a record: one that is no CRI fragment, with no indented line to follow."""
     last = text.rfind(line_end)
     end = last
     while end > max(0, last - MIB):
         start = text.rfind(line_end, 0, end)
         if _MARGIN_LINE.match(text, end) and not re.match(r"\S+ std(?:out|err) P", text[start + 1 : start + 60]):
-            return end + 1
+            return end
         end = start
-    return last + 1
+    return last
 
 
 def _tidy(text: str, line_end: str) -> str:
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r\n", "\n").replace(line_end, "\n").removesuffix("\r")
+        text = text.replace("\r\n", "\n").replace("\r\n", "\n").replace(line_end, "\n").rstrip("\r")
     if "\ufeff" in text:  # files that were joined keep a mark each
         text = text.replace("\n\ufeff", "\n").removeprefix("\ufeff")
-    return text.removesuffix("\n")
+    return text

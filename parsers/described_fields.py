@@ -44,7 +44,7 @@ def read_fields(lines: list[str], start: int) -> tuple[list[Field], int]:
             continue
         found = _FIELD.match(line)
         inside = _indent(line) > margin
-        if "```" in line or _RECORD.match(line) or (fields and found and found[2] == "Name" and indented > inside):
+        if "```" in line or _RECORD.match(line) or (fields and not inside and _names_next(lines, index, indented)):
             break
         if fields and _continues_value(line, fields[-1]):
             fields[-1].more.append(line.strip())
@@ -62,6 +62,12 @@ def read_fields(lines: list[str], start: int) -> tuple[list[Field], int]:
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+def _names_next(lines: list[str], index: int, indented: bool) -> bool:
+    """Where indentation is lost, a volume's `Name:` looks like the start of the next object."""
+    following = "".join(lines[index + 1 : index + 2]).lstrip()
+    return lines[index].lstrip().startswith("Name:") and (indented or following.startswith(("Namespace:", "Roles:")))
 
 
 def _continues_value(line: str, above: Field) -> bool:

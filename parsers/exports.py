@@ -7,7 +7,7 @@ from typing import Any
 
 from forensics.parsers.records import Entry
 from forensics.parsers.stamps import parse_stamp
-from forensics.parsers.values import Document, storable, text_of
+from forensics.parsers.values import Document, list_of, storable, text_of
 
 # Keys are compared without case or punctuation, best first.
 _TEXT_KEYS = ("log", "line", "textpayload", "logmessage", "logentry", "jsonpayload", "content", "message", "body")
@@ -18,7 +18,8 @@ _IDENTITY_KEYS = {
     "pod_uid": ("podid", "poduid", "k8spoduid"),
     "container": ("container", "containername", "kubecontainername", "k8scontainername"),
 }
-_LABEL_KEYS = ("kubernetes", "labels", "fields", "stream", "resource", "attributes")
+_IDENTITY_COLUMNS = {key: column for column, keys in _IDENTITY_KEYS.items() for key in keys}
+_LABEL_KEYS = ("kubernetes", "labels", "fields", "stream", "attributes")
 _SHIPPER_KEYS = ("kubernetes", "stream", "_p", "logtag", "date", "@timestamp")
 _UTC_KEYS = ("@timestamp", "TimeGenerated [UTC]", "TimeGenerated")
 _PREFIXES = re.compile("^(?:resourcelabels|kubernetes|labels)(?=.)")
@@ -123,14 +124,13 @@ def _is_partial(envelope: Document) -> bool:
 
 
 def _identity(envelope: Document) -> dict[str, Any]:
-    labels = {} if is_record({**envelope, "kubernetes": None}) else dict(envelope)
-    for key in reversed(_LABEL_KEYS):
-        nested = _decoded(envelope.get(key)) or {}
-        labels.update(_decoded(nested.get("labels")) or {} if key == "resource" else nested)
-    if isinstance(tags := envelope.get("tags"), list):
-        labels.update(str(tag).partition(":")[::2] for tag in tags)
-    found = {plain_key(key): value.strip('"') for key, value in labels.items() if isinstance(value, str) and value}
-    return {
-        column: text_of(next((found[key] for key in keys if key in found), None))
-        for column, keys in _IDENTITY_KEYS.items()
-    }
+    """A shipper's labels count before the envelope's own keys, which may be the fields of a record that it parsed."""
+    resource = _decoded(envelope.get("resource")) or {}
+    tags = dict(str(tag).partition(":")[::2] for tag in list_of(envelope.get("tags")))
+    identity: dict[str, Any] = {}
+    for labels in (resource.get("labels"), *map(envelope.get, _LABEL_KEYS), tags, envelope):
+        for key, value in (_decoded(labels) or {}).items():
+            column = _IDENTITY_COLUMNS.get(plain_key(key))
+            if column and value and isinstance(value, str):
+                identity.setdefault(column, text_of(value.strip('"')))
+    return identity

@@ -3,18 +3,18 @@
 import polars as pl
 
 from forensics.parsers.line_format import TEXT
-from forensics.parsers.stamps import LOCAL_STAMP, TIME, parse_stamps
 from forensics.parsers.wrappers import ARC_CONTAINER, NAME, label_values
 
 _POD = rf"(?P<namespace>{NAME})/(?P<pod>{NAME})"
 _DUMP_MARK = rf"^==== (?:START logs for container (?P<container>{NAME}) of pod {_POD}|END logs for container .*) ===="
 _K9S_TITLE = rf"^[ ─┌]*Logs\({_POD}(?::(?P<container>{NAME}))?\)"
 _COMMON_LABELS = r"^Common labels: \{"
-_LONE_STAMP = rf"^[ \t]*{LOCAL_STAMP}[ \t]*$"
 _LONE_CONTAINER = f"^{ARC_CONTAINER}$"
 _NAMES = ("namespace", "pod", "container")
 
-ANY_HEADING = "|".join((r"^==== ", r"^[ ─┌]*Logs\(", _COMMON_LABELS, _LONE_STAMP, _LONE_CONTAINER))
+_LONE_STAMP = (TEXT == "") & pl.col("local_time").is_not_null()
+
+ANY_HEADING = TEXT.str.contains(rf"^==== |^[ ─┌]*Logs\(|{_COMMON_LABELS}|{_LONE_CONTAINER}") | _LONE_STAMP
 
 
 def apply_headings(rows: pl.DataFrame) -> pl.DataFrame:
@@ -25,8 +25,8 @@ def apply_headings(rows: pl.DataFrame) -> pl.DataFrame:
     ):
         if rows["text"].str.contains(heading).any():
             rows = _name_the_lines_below(rows, shape, TEXT.str.contains(heading), names)
-    rows = _move_down(rows, _LONE_STAMP, "local_time", TEXT.str.strip_chars().map_batches(parse_stamps, TIME))
-    return _move_down(rows, _LONE_CONTAINER, "container", TEXT)
+    rows = _move_down(rows, _LONE_STAMP, "local_time", pl.col("local_time"))
+    return _move_down(rows, TEXT.str.contains(_LONE_CONTAINER), "container", TEXT)
 
 
 def _name_the_lines_below(rows: pl.DataFrame, shape: str, is_heading: pl.Expr, names: pl.Expr) -> pl.DataFrame:
@@ -39,9 +39,9 @@ def _name_the_lines_below(rows: pl.DataFrame, shape: str, is_heading: pl.Expr, n
     ).drop("heading", "is_heading")
 
 
-def _move_down(rows: pl.DataFrame, lone: str, column: str, value: pl.Expr) -> pl.DataFrame:
+def _move_down(rows: pl.DataFrame, lone: pl.Expr, column: str, value: pl.Expr) -> pl.DataFrame:
     """Copied from a browser, a viewer's column lands on a line of its own, above every log line."""
-    is_lone = TEXT.str.contains(lone) & pl.col("time").is_null()
+    is_lone = lone & pl.col("time").is_null()
     throughout = (is_lone.mean() > 0.25).over("capture") & (pl.len() > 1).over("capture")
     rows = rows.with_columns(lone=is_lone & throughout)
     if rows["lone"].any():

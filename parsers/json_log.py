@@ -43,9 +43,11 @@ def _read_slog(rows: pl.DataFrame) -> pl.DataFrame:
     return _with_message(rows.select("row", stamp=stamp, level=level, logger=logger, message=message))
 
 
-FORMATS = (
+AS_WRITTEN = (
     LineFormat("zap-json", ZAP_AS_WRITTEN, _read_zap_as_written),
     LineFormat("slog-json", SLOG_AS_WRITTEN, _read_slog),
+)
+REARRANGED = (
     LineFormat("zap-json", _having("severity|ts", "message|msg"), _read_zap),
     LineFormat("slog-json", _having("level", "msg"), _read_slog),
 )

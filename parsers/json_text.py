@@ -12,7 +12,8 @@ from forensics.parsers.exports import is_record
 from forensics.parsers.limits import NESTING, too_deep
 from forensics.parsers.records import Entry, Records
 
-START = r'[ \t]*(?:\{[ \t]*(?:"|$)|\[[ \t]*(?:[\[{]|$))'
+_MEMBER = r'"(?:status|state|lastState|conditions|containerStatuses|initContainerStatuses)": [\[{]$'
+START = rf'[ \t]*(?:\{{[ \t]*(?:"|$)|\[[ \t]*(?:[\[{{]|$)|{_MEMBER})'
 
 _DECODER = json.JSONDecoder(strict=False)
 _FILLER = re.compile(r"[\s,:]*")
@@ -73,7 +74,7 @@ def read(page: Page, start: int, records: Records) -> int:
         return end
     if nodes and isinstance(nodes[0].value, list):
         return end if _read_records(list(nodes[0].items()), records) else start
-    if end > start + 1 and _looks_like_record(nodes, written):
+    if end > start + 1 and written.lstrip().startswith("{") and _looks_like_record(nodes, written):
         records.entries.append(Entry(line, written.strip().removesuffix(",")))
         return end
     return start
@@ -99,6 +100,8 @@ def _decode(lines: list[str], start: int, line: int) -> tuple[list[_Node], int]:
         return nodes, start + 1
     end = _block_end(lines, start)
     text = "\n".join("" if _ELISION.match(one) else one for one in lines[start:end])
+    if text.lstrip().startswith('"'):  # one member, cut from its object
+        text = "{" + text
     return _values(text, line) or _values(_closed(text), line), end
 
 

@@ -3,15 +3,25 @@
 import polars as pl
 
 from forensics.parsers import golang, json_log, runner, slog, zap
-from forensics.parsers.line_format import TEXT
+from forensics.parsers.line_format import TEXT, LineFormat
 from forensics.parsers.stamps import STAMP, TIME, parse_stamps, zone_offset
 
+STACK_FRAME = f"{golang.STACK_FRAME}|{runner.STACK_FRAME}"
+
 # The first to match wins. The commonest come first, as each leaves fewer rows for the next.
-FORMATS = (*zap.FORMATS, *json_log.FORMATS[:2], *slog.FORMATS, *runner.FORMATS, *golang.FORMATS, *json_log.FORMATS[2:])
+FORMATS = (
+    zap.TABBED,
+    LineFormat("continuation", STACK_FRAME, lambda rows: rows.select("row")),
+    *json_log.AS_WRITTEN,
+    *slog.FORMATS,
+    zap.SPACED,
+    *runner.FORMATS,
+    *golang.FORMATS,
+    *json_log.REARRANGED,
+)
 
 _JSON_START = f"{json_log.ZAP_AS_WRITTEN}|{json_log.SLOG_AS_WRITTEN}"
 RECORD_START = "|".join((zap.DATED_START, _JSON_START, slog.DATED_START, runner.DATED_START, golang.DATED_START))
-STACK_FRAME = f"{golang.STACK_FRAME}|{runner.STACK_FRAME}"
 STREAM = ("capture", "namespace", "pod", "container")
 
 _BODY = r'[ \t]*(?:["{}<\]]|\[[ \t]*$)|[ \t]+panic: '
@@ -40,7 +50,7 @@ def parse_lines(frame: pl.DataFrame) -> pl.DataFrame:
         run_id=TEXT.cast(pl.String).str.extract(_RUN_ID).cast(pl.Int64, strict=False),
     )
     streams = streams_in(rows)
-    rows = _mark_continuations(_complete_go_times(rows, streams), streams)
+    rows = _mark_bodies(_complete_go_times(rows, streams), streams)
     rows = rows.with_columns(within(streams, pl.col("logged_at").forward_fill()))
     return rows.with_columns(time=pl.coalesce("time", "logged_at")).drop("stamp")
 
@@ -72,7 +82,9 @@ def _standard_levels(levels: pl.Series) -> pl.Series:
     written = levels.drop_nulls().unique()
     names = written.str.extract("^([A-Za-z]+)").str.to_uppercase()
     standard = {old: _LEVEL_OF.get(name) for old, name in zip(written, names, strict=True)}
-    return levels.replace_strict(standard, default=None, return_dtype=pl.String) if standard else levels
+    if all(old == new for old, new in standard.items()):
+        return levels
+    return levels.replace_strict(standard, default=None, return_dtype=pl.String)
 
 
 def _complete_go_times(rows: pl.DataFrame, streams: list[str]) -> pl.DataFrame:
@@ -103,13 +115,11 @@ def _complete_go_times(rows: pl.DataFrame, streams: list[str]) -> pl.DataFrame:
     return rows
 
 
-def _mark_continuations(rows: pl.DataFrame, streams: list[str]) -> pl.DataFrame:
+def _mark_bodies(rows: pl.DataFrame, streams: list[str]) -> pl.DataFrame:
     plain = rows["format"].is_null().arg_true()
     if plain.is_empty():
         return rows
     texts = rows["text"].gather(plain)
-    frames = plain.filter(texts.str.contains(f"^(?:{STACK_FRAME})"))
-    rows = rows.with_columns(rows["format"].scatter(frames, "continuation"))
     bodies = plain.filter(texts.str.contains(f"^(?:{_BODY})"))
     if bodies.is_empty():
         return rows

@@ -1,14 +1,18 @@
 """Physical lines and export entries to rows of the logs table: unwrapped, mended, in time order, and parsed."""
 
+from typing import Any
+
 import polars as pl
 
 from forensics.parsers import headings, stern, wrappers
-from forensics.parsers.lines import RECORD_START, STACK_FRAME, parse_lines, streams_in, within
+from forensics.parsers.line_format import TEXT
+from forensics.parsers.lines import STACK_FRAME, parse_lines, streams_in, within
 from forensics.parsers.stamps import TIME
 
-IDENTITY_COLUMNS = pl.Schema(
-    {"namespace": pl.String, "pod": pl.String, "pod_uid": pl.String, "container": pl.String, "restart": pl.Int32}
-)
+IDENTITY_COLUMNS: dict[str, Any] = {
+    **dict.fromkeys(("namespace", "pod", "pod_uid", "container"), pl.String),
+    "restart": pl.Int32,
+}
 WRAPPED_COLUMNS = pl.Schema(
     {
         "capture": pl.String,
@@ -17,6 +21,7 @@ WRAPPED_COLUMNS = pl.Schema(
         "time": TIME,
         "local_time": TIME,
         **IDENTITY_COLUMNS,
+        "bare": pl.Boolean,
         "pipe": pl.String,
         "partial": pl.Boolean,
         "shape": pl.String,  # the wrapper's name
@@ -25,18 +30,19 @@ WRAPPED_COLUMNS = pl.Schema(
 
 
 def unwrap(rows: pl.DataFrame, stern_certain: bool = False) -> pl.DataFrame:
-    """Takes and returns WRAPPED_COLUMNS. Bare records, which are most of a large file, pass one pattern only."""
-    bare = rows["text"].str.contains(f"^(?:{RECORD_START})")
-    rows = rows.with_row_index("row")
-    odd = wrappers.peel_runtime(rows.filter(~bare))
-    from_runtime = odd["pipe"].is_not_null()
-    rest = odd.filter(~from_runtime)
-    if not rest["text"].str.contains(f"^(?:{STACK_FRAME})").all():
-        rest = wrappers.peel_stamps(stern.peel_names(wrappers.peel_viewers(rest), stern_certain))
-    rows = pl.concat([rows.filter(bare), odd.filter(from_runtime), rest]).sort("row")
-    if rest["text"].str.contains(headings.ANY_HEADING).any():
-        rows = headings.apply_headings(rows)
-    return wrappers.join_partials(rows).drop("row")
+    """Takes and returns WRAPPED_COLUMNS."""
+    odd = rows.with_row_index("row").filter(~pl.col("bare"))
+    odd = odd.filter(~TEXT.str.contains(f"^(?:{STACK_FRAME})"))
+    if not odd.is_empty():
+        odd = wrappers.peel_runtime(odd)
+        from_runtime, rest = odd.filter(pl.col("pipe").is_not_null()), odd.filter(pl.col("pipe").is_null())
+        if not rest.is_empty():
+            rest = wrappers.peel_stamps(stern.peel_names(wrappers.peel_viewers(rest), stern_certain))
+            odd = pl.concat([from_runtime, rest]).sort("row")
+        rows = wrappers.overwrite(rows, odd["row"], odd.drop("row", "capture", "line", "bare"))
+        if rest.select(headings.ANY_HEADING.any()).item():
+            rows = headings.apply_headings(rows)
+    return wrappers.join_partials(rows)
 
 
 def parse_unwrapped(rows: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:

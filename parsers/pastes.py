@@ -13,7 +13,7 @@ from forensics.parsers.wrapped_records import join_wrapped
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 # Further right than a runtime's stamp, a colour is the program's own, and stays.
-_COLOURED_LINE = re.compile(r"^(?![0-9-]{10}T[0-9:.]+Z )[^\n\x1b]{0,40}\x1b\[.*", re.MULTILINE)
+_COLOURED_LINE = re.compile(r"^(?![0-9-]{10}T[0-9:]{8}\.[0-9]{7})[^\n\x1b]{0,40}\x1b\[.*", re.MULTILINE)
 _BORDERED = re.compile(r"^ *[│┃║] ?(.*)", re.MULTILINE)
 _QUOTED = re.compile(r"^ {0,3}(?:> ?)+(.*)", re.MULTILINE)
 _CODE_SPAN = re.compile(r"^[ \t]*(?:[-*] )?(`{1,3})([^`\n]* [^`\n]*)\1[ \t]*$", re.MULTILINE)

@@ -12,7 +12,7 @@ ROW = (
 )
 
 _ROW = re.compile(rf"{ROW}\s*(?:\({AGE} ago\))?(?P<rest>.*)")
-_NODE = re.compile(r"\s(?:[0-9.]{7,15}|[0-9a-f:]*::[0-9a-f:]*|<none>|n/a)\s+([a-z0-9]\S+)")
+_NODE = re.compile(r"(?:^|\s)(?:[0-9.]{7,15}|[0-9a-f:]*::[0-9a-f:]*|<none>|n/a)\s+([a-z0-9]\S+)")
 _PHASES = ("Pending", "Running", "Succeeded", "Failed", "Unknown")
 _POD_REASONS = re.compile(
     "Evicted|OutOf.*|NodeLost|NodeShutdown|Shutdown|Terminated|NodeAffinity|Preempting|DeadlineExceeded|.*AdmissionError"

@@ -8,7 +8,7 @@ _HEAD = r'^(?:time="?(?P<stamp>[^ "]+)"?[ \n]+)?level=(?P<level>[A-Za-z]+)'
 
 
 def _value(key: str) -> pl.Expr:
-    written = TEXT.str.extract(rf'[ \n]{key}=("(?:[^"\\]|\\.)*|[^ \n"]*)')
+    written = TEXT.str.extract(rf'[ \n]{key}=(?:"(?:[^"\\]|\\.)*|[^ \n"]*)', 0).str.slice(len(key) + 2)
     return written.str.strip_prefix('"')
 
 

@@ -12,6 +12,7 @@ from forensics.parsers.runner import JOB_STAMP
 
 _MOST_LINES = 60
 _NARROWEST_TERMINAL = 60
+_USUAL_TERMINALS = (80, 120, 132)
 
 _STANDS_ALONE = (
     rf"^(?:{RECORD_START}|{STACK_FRAME}|{JOB_STAMP}|##\[|[ \t]*(?:```|~~~|$)|Application returned an error:|panic: "
@@ -20,8 +21,11 @@ _STANDS_ALONE = (
 _STRUCTURED = re.compile(rf'{zap.DATED_START}|(?:INFO|ERROR|DEBUG|WARN)\s|\{{"')
 _RECORD = re.compile(rf"{RECORD_START}|{JOB_STAMP}")
 _RUNNER = re.compile(r"\[|[0-9-]{10} [0-9:]{8}Z: ")
-_ERROR = re.compile(r'\s*"?(?:[a-z]|Application returned|Failed to|Unable to|Error|ERROR|System\.|GitHub\.)')
+_ERROR = re.compile(
+    r'\s*(?!"[^"]*":)"?(?:[a-z]|Application returned|Failed to|Unable to|Error|ERROR|System\.|GitHub\.)'
+)
 _FAILURE = re.compile(r"(?i)error|fail|cannot|could not|unable|forbidden|exception|invalid")
+_DANGLING = re.compile(r"\b(?:to|the|an?|of|for|with|on|in|from|not|is|and|failed to \w+)$")
 _STRINGS = re.compile(QUOTED, re.DOTALL)
 
 
@@ -35,13 +39,15 @@ def join_wrapped(rows: pl.DataFrame) -> pl.DataFrame:
     if not follows.any():
         return rows
     texts, loose_rows = rows["text"].to_list(), follows.to_list()
+    widths = _terminal_widths(rows, follows)
     joined: dict[int, str] = {}
     absorbed: list[int] = []
     for index in follows.arg_true():
         if absorbed and index <= absorbed[-1] + 1:
             continue
         run = takewhile(lambda at: loose_rows[at], range(index, min(index + _MOST_LINES, len(texts))))
-        if (text_and_count := _record_in([texts[index - 1], *(texts[at] for at in run)])) is not None:
+        lines = [texts[index - 1], *(texts[at] for at in run)]
+        if (text_and_count := _record_in(lines, widths.get(rows["capture"][index]))) is not None:
             joined[index - 1] = text_and_count[0]
             absorbed += range(index, index - 1 + text_and_count[1])
     if not joined:
@@ -50,12 +56,22 @@ def join_wrapped(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.filter(~pl.int_range(pl.len()).is_in(absorbed))
 
 
-def _record_in(lines: list[str]) -> tuple[str, int] | None:
+def _terminal_widths(rows: pl.DataFrame, follows: pl.Series) -> dict[str, int]:
+    """A capture came from a terminal if nearly every line that runs on is exactly as long as its longest."""
+    lengths = rows.select("capture", length=TEXT.str.len_chars(), runs_on=follows.shift(-1, fill_value=False))
+    full = (pl.col("length") == pl.max("length")).filter("runs_on")
+    captures = lengths.group_by("capture").agg(width=pl.max("length"), share=full.mean(), count=full.sum())
+    enough = (pl.col("count") > 1) | pl.col("width").is_in(_USUAL_TERMINALS)
+    chosen = captures.filter(enough, pl.col("share") > 0.7, pl.col("width") >= _NARROWEST_TERMINAL)
+    return dict(chosen.select("capture", "width").iter_rows())
+
+
+def _record_in(lines: list[str], width: int | None) -> tuple[str, int] | None:
     """The record that the first line starts, and how many lines it takes, if more than one."""
     head = lines[0]
     if _RUNNER.match(head) or not (_RECORD.match(head) or _STRUCTURED.match(head) or _is_error(head)):
         return None
-    if (count := _terminal_wrapped(lines)) > 1:
+    if (count := _terminal_wrapped(lines, width)) > 1:
         return "".join(lines[:count]), count
     count = _until_closed(lines) if _STRUCTURED.match(head) else 1
     count = count if count > 1 else _while_unfinished(lines)
@@ -66,14 +82,12 @@ def _is_error(line: str) -> bool:
     return bool(_ERROR.match(line) and _FAILURE.search(line))
 
 
-def _terminal_wrapped(lines: list[str]) -> int:
+def _terminal_wrapped(lines: list[str], width: int | None) -> int:
     """A terminal cuts at its width, even inside a word, so its pieces join with nothing between."""
-    width = len(lines[0])
     full = len(list(takewhile(lambda line: len(line) == width, lines)))
-    count = full + (full < len(lines) and len(lines[full]) < width)
-    if width < _NARROWEST_TERMINAL or (full < 2 and width not in (80, 120, 132)):
+    if full == 0 or len(set(lines[:full])) < full or (full == 1 and lines[0].endswith("}")):
         return 1
-    return count if _RECORD.match(lines[0]) or full > 2 else 1
+    return min(full + 1, len(lines)) if _RECORD.match(lines[0]) or full > 1 else 1
 
 
 def _until_closed(lines: list[str]) -> int:
@@ -99,6 +113,6 @@ def _runs_on(text: str, following: str) -> bool:
         return False  # a response's body, which the program itself wrote over several lines
     open_quote = (text.count('"') - text.count('\\"')) % 2 == 1
     more_fields = text.startswith("time=") and re.match(r'\s*(?:"[a-z ]+"|[A-Za-z]+)=', following)
-    indented = "\n" in text and following.startswith((" ", "\t"))
-    clause = not text.endswith((".", "!", "?", '"', ")")) and re.match(r"\s*(?:failed\(|[a-z][^:]*: )", following)
-    return bool(text.endswith((":", ",", "\\")) or open_quote or more_fields or indented or (clause and "\n" in text))
+    indented = following.startswith((" ", "\t")) and not text.endswith((".", "!", "?"))
+    mid_sentence = _DANGLING.search(text[-40:]) or following.lstrip().startswith("failed(")
+    return bool(text.endswith((":", ",", "\\")) or open_quote or more_fields or indented or mid_sentence)

@@ -68,15 +68,15 @@ def join_partials(rows: pl.DataFrame) -> pl.DataFrame:
     pipe = ["capture", "pod", "container", "pipe"]
     continues = pl.col("partial").shift(fill_value=False).over(pipe)
     start = pl.when(~pl.col("continues")).then("row").forward_fill().over(pipe)
-    rows = rows.with_columns(continues=continues).with_columns(start=start)
+    rows = rows.with_row_index("row").with_columns(continues=continues).with_columns(start=start)
     joined = TEXT.str.join("").over("start")
-    return rows.with_columns(joined).filter(~pl.col("continues")).drop("continues", "start")
+    return rows.with_columns(joined).filter(~pl.col("continues")).drop("row", "continues", "start")
 
 
 def peel_viewers(rows: pl.DataFrame) -> pl.DataFrame:
     rows = peel(rows, None, r"[ \t]+", TEXT.str.contains(rf"^[ \t]+(?:{RECORD_START}|{STAMP}|\[pod/|Application )"))
     rows = peel(rows, "Grafana", rf"[0-9]{{13}}\t(?P<time>{ZONED_STAMP})\t")
-    rows = peel(rows, "Grafana", rf"(?P<local_time>{LOCAL_STAMP})\t", ~_OWN_STAMP)
+    rows = peel(rows, "Grafana", rf"(?P<local_time>{LOCAL_STAMP})(?:\t|$)", ~_OWN_STAMP)
     rows = peel(rows, "kubectl", rf"\[pod/(?P<pod>{NAME})/(?P<container>{NAME})\](?: |$)")
     rows = peel(rows, "gh", _JOB_AND_STEP, TEXT.str.contains(f"^{_JOB_AND_STEP}{JOB_STAMP}"))
     return _peel_logcli(rows)

@@ -44,7 +44,11 @@ def _indent(line: str) -> int:
 
 def _from_margin(line: str, margin: int) -> str:
     indent = _indent(line)
-    return "" if _ELISION.match(line) else line[min(margin, indent) : indent].replace("\t", "  ") + line[indent:]
+    return (
+        ""
+        if _ELISION.match(line) or line.rstrip() == " " * margin + "---"
+        else line[min(margin, indent) : indent].replace("\t", "  ") + line[indent:]
+    )
 
 
 def _block_end(lines: list[str], start: int, margin: int) -> int:
@@ -55,11 +59,13 @@ def _block_end(lines: list[str], start: int, margin: int) -> int:
     for index in range(start, len(lines)):
         line = lines[index]
         content = line.strip()
-        if not content or content.startswith("#") or _ELISION.match(line):
+        if not content or (content.startswith("#") and not content.startswith("##")):
             continue
+        if content == "---" and _indent(line) <= margin:
+            return index + 1
         if content.startswith("```"):
             break
-        if _indent(line) <= margin and not content.startswith("- "):
+        if _indent(line) <= margin and not content.startswith("- ") and not _ELISION.match(line):
             key = _KEY.match(content)
             if not key or key[1] in seen or is_list or (_indent(line) < margin and content.startswith(_OUTER_KEYS)):
                 break

@@ -16,19 +16,22 @@ _LOGGER = rf"(?:{_KINDS}|(?:{_FAMILIES})(?:\.metrics exporter|\.[A-Za-z0-9._-]+)
 _UNNAMED = "AutoscalingListener logging parameters"
 _GAP = r"[ \t\n]+"
 _SPACED = (
-    rf"(?s)^(?:(?P<stamp>{_TIME}){_GAP})?(?P<level>{_LEVEL}):?{_GAP}(?:(?P<logger>{_LOGGER}){_GAP})?(?P<message>.*)"
+    rf"(?s)^(?:(?P<stamp>{_TIME}){_GAP})?(?P<level>{_LEVEL})(?:{_GAP}|$)(?:(?P<logger>{_LOGGER}){_GAP})?(?P<message>.*)"
 )
 
 # With seven or more decimals, a stamp before a space is the kubelet's or a job's, in front of someone else's text.
-DATED_START = rf"(?:{_TIME}\t|{DATE}[T ]{CLOCK}(?:\.[0-9]{{1,6}})?{ZONE}? |1\.[0-9]+e\+09 )[ \t]*{_LEVEL}[ \t\n]"
+DATED_START = rf"(?:{_TIME}\t|{DATE}[T ]{CLOCK}(?:\.[0-9]{{1,6}})?{ZONE}? |1\.[0-9]+e\+09 )[ \t]*{_LEVEL}(?:[ \t\n]|$)"
 
 
 def _read_tabbed(rows: pl.DataFrame) -> pl.DataFrame:
-    cells = rows.select("row", TEXT.str.splitn("\t", 5).struct.rename_fields(["stamp", "level", "a", "b", "c"]))
-    named = ~pl.col("b").str.starts_with("{").fill_null(True)
-    return cells.unnest("text").select(
-        "row", "stamp", "level", logger=pl.when(named).then("a"), message=pl.when(named).then("b").otherwise("a")
-    )
+    texts = rows["text"]
+    heads = texts.str.head(texts.str.find("\t{", literal=True).fill_null(texts.str.len_bytes()))
+    stamp, level, first, second, _ = heads.str.splitn("\t", 5).struct.unnest()
+    named = second.is_not_null()
+    fields = pl.DataFrame({"row": rows["row"], "stamp": stamp, "level": level, "logger": first.set(~named, None)})
+    fields = fields.with_columns(message=second.zip_with(named, first))
+    reshaped = fields["message"].str.contains('\n| \\{"')  # wrapped by hand, or only some tabs survived
+    return pl.concat([fields.filter(~reshaped), _read_spaced(rows.filter(reshaped))]) if reshaped.any() else fields
 
 
 def _read_spaced(rows: pl.DataFrame) -> pl.DataFrame:
@@ -42,7 +45,5 @@ def _read_spaced(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-FORMATS = (
-    LineFormat("zap", rf"{_TIME}\t{_LEVEL}\t[^\t\n]*(?:$|\t[^\t\n]*$|\t\{{|\t[^\t\n]*\t)", _read_tabbed),
-    LineFormat("zap", rf"{DATED_START}|{_LEVEL}(?:\t|[ \t]+(?:{_LOGGER}[ \t]|Reconciler error))", _read_spaced),
-)
+TABBED = LineFormat("zap", rf"{_TIME}\t{_LEVEL}\t[^{{]", _read_tabbed)
+SPACED = LineFormat("zap", rf"{DATED_START}|{_LEVEL}(?:\t|[ \t]+(?:{_LOGGER}[ \t]|Reconciler error))", _read_spaced)

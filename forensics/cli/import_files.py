@@ -1,5 +1,6 @@
 """`forensics import`."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -39,6 +40,9 @@ def import_files(
 
     Example: kubectl logs -n arc-systems deploy/arc-gha-rs-controller | forensics import -
     """
+    # Polars' allocator returns memory within a second and must fault it in again, which costs a quarter of the time.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:10000")
+
     from forensics.importer.run import import_paths
     from forensics.importer.summary import describe_file, describe_total
     from forensics.intake import Intake

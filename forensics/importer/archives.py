@@ -37,6 +37,7 @@ _DECOMPRESSORS: dict[tuple[bytes, ...], Callable[[Any], Any]] = {
     tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
     (b"\xfd7zXZ\x00",): lzma.open,
 }
+_STEP = 16384  # bytes: a read that meets damage is lost whole
 _WAY_OUT = "unpack it yourself and import the files that matter"
 
 
@@ -87,7 +88,7 @@ class _Metered(io.RawIOBase):
         # Filling the buffer lets `peek` see a whole signature, however a pipe splits its bytes.
         while filled < len(buffer) and not self._ended:
             try:
-                data = self._read(min(len(buffer) - filled, MIB))
+                data = self._read(min(len(buffer) - filled, _STEP))
             except DAMAGE as error:
                 self._damage.append(str(error))
                 data = b""

@@ -1,5 +1,6 @@
 """Gathers pages into batches, parses them, and hands the rows and their coverage to the store."""
 
+from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from typing import Any
@@ -17,7 +18,8 @@ from forensics.parsers.stamps import TIME
 from forensics.store.schema import SCHEMAS, Table
 
 _RECORD_TABLES: dict[Table, pl.Schema] = {"objects": OBJECT_COLUMNS, "events": EVENT_COLUMNS, "jobs": JOB_COLUMNS}
-_STREAM = pl.Schema({"capture": pl.String, "source": pl.String, **IDENTITY_COLUMNS})
+_STREAM = {"capture": pl.String, "source": pl.String, **IDENTITY_COLUMNS}
+_MOST_UNWRITTEN = 4  # batches: enough for parsing to go on while the store writes a file
 _SPANS = pl.Schema({**_STREAM, "since": TIME, "until": TIME})
 _LOG_COLUMNS = [name for name in SCHEMAS["logs"].names if name != "cluster"]
 
@@ -31,7 +33,7 @@ class Loader:
         self._spans: list[tuple[Any, ...]] = []
         # Redacting and writing one batch overlaps with parsing the next.
         self._writing = ThreadPoolExecutor(1)
-        self._written: Future[None] | None = None
+        self._unwritten: deque[Future[None]] = deque()
 
     def add_page(self, piece: Piece, result: FileResult) -> None:
         if piece.capture in self._pending:
@@ -42,22 +44,22 @@ class Loader:
             self._parse_pending()
 
     def add_rows(self, table: Table, rows: pl.DataFrame) -> None:
-        self._wait()
-        self._written = self._writing.submit(self._intake.add, table, rows)
+        self._unwritten.append(self._writing.submit(self._intake.add, table, rows))
+        self._wait(until_left=_MOST_UNWRITTEN)
 
     def finish(self) -> None:
         self._parse_pending()
         spans = pl.DataFrame(self._spans, schema=_SPANS, orient="row")
         covered = spans.group_by(*_STREAM, maintain_order=True).agg(pl.min("since"), pl.max("until"))
         self.add_rows("coverage", covered.with_columns(kind=pl.lit("file"), gap=False))
-        self._wait()
+        self._wait(until_left=0)
 
     def close(self) -> None:
-        self._writing.shutdown()
+        self._writing.shutdown(cancel_futures=True)
 
-    def _wait(self) -> None:
-        if self._written:
-            self._written.result()
+    def _wait(self, until_left: int) -> None:
+        while len(self._unwritten) > until_left:
+            self._unwritten.popleft().result()
 
     def _parse_pending(self) -> None:
         pending, self._pending, self._pending_size = self._pending, {}, 0
@@ -84,17 +86,24 @@ class Loader:
         keys = [
             name for name in (*_STREAM, "shape", "format") if name != "source" and logs[name].null_count() < len(logs)
         ]
-        plain = pl.col("format").is_null() & pl.col("text").str.contains(r"[^ \t]")
-        groups = logs.with_columns(plain=plain).group_by(keys or "capture")
-        for group in groups.agg(pl.len(), pl.sum("plain"), since=pl.min("time"), until=pl.max("time")).to_dicts():
+        for group in (
+            logs.group_by(keys or "capture").agg(pl.len(), since=pl.min("time"), until=pl.max("time")).to_dicts()
+        ):
             result = results[group["capture"]]
             result.rows["logs"] += group["len"]
-            result.plain_lines += group["plain"]
             if group.get("format") not in (None, "continuation"):
                 result.formats[group["format"]] += group["len"]
             if group.get("shape"):
                 result.shapes.add(group["shape"])
             self._cover(group, result, group["since"], group["until"])
+        plain = (
+            logs.select("capture", "text")
+            .filter(logs["format"].is_null())
+            .filter(pl.col("text").str.contains(r"[^ \t]"))
+        )
+        lines = pl.col("text").str.count_matches("\n", literal=True) + 1
+        for capture, count in plain.group_by("capture").agg(lines.sum()).iter_rows():
+            results[capture].plain_lines += count
 
     def _count_records(self, piece: Piece, result: FileResult) -> None:
         records = piece.records

@@ -16,6 +16,7 @@ from forensics.importer.sources import Source, find_sources
 from forensics.importer.stored import PARQUET_MARK, read_stored_rows, table_at
 from forensics.intake import Intake
 from forensics.parsers.batch import Piece
+from forensics.parsers.blocks import BLOCK_FORMATS
 from forensics.parsers.decoding import read_pages
 from forensics.parsers.layout import identity_of
 from forensics.parsers.limits import Refusal
@@ -47,6 +48,9 @@ def import_paths(
             else:
                 loader.add_rows(content.table, content.rows)
         loader.finish()
+    for result in reader.results:
+        if as_format in BLOCK_FORMATS and result.lines and result.lines == result.rows["logs"] and not result.shapes:
+            result.problem = result.problem or f"it holds no {as_format}, and is stored as log lines; leave out --as"
     return reader.results
 
 

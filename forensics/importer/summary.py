@@ -36,12 +36,14 @@ def _facts(result: FileResult) -> Iterator[str]:
     if records := [_count(result.rows[table], noun) for table, noun in _NOUNS.items() if result.rows[table]]:
         yield ", ".join(records)
     plain = f", {result.plain_lines:,} kept as plain text" if result.plain_lines else ""
-    if result.understood_lines or plain:
+    if plain and not result.understood_lines:
+        yield f"{_count(result.plain_lines, 'line')} kept as written"
+    elif result.understood_lines:
         yield f"{_count(result.understood_lines, 'line')} understood{plain}"
     if result.left_out:
         yield "left out " + ", ".join(f"{count:,} {kind}" for kind, count in sorted(result.left_out.items()))
     if result.problem:
-        yield f"then stopped: {result.problem}"
+        yield f"but {result.problem}"
 
 
 def _count(number: int, noun: str) -> str:

@@ -1,0 +1,3 @@
+from tests.importer.recording import load
+
+__all__ = ["load"]

@@ -1,0 +1,62 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+
+from tests.conftest import SAMPLES
+
+LOG = '2026-03-02T10:00:07Z\tINFO\tOne\t{"team": "blue-7"}\n2026-03-02T10:05:00Z\tINFO\tTwo\nsome words\n'
+
+
+def rows(forensics, query):
+    return json.loads(forensics("sql", query, "--format", "json").stdout)
+
+
+def test_a_line_for_each_file_and_the_bad_one_stops_nothing(forensics, tmp_path):
+    (tmp_path / "a.log").write_text(LOG)
+    (tmp_path / "b\x1b[2J.png").write_bytes(b"\x89PNG" + bytes(range(32)) * 9)
+    (tmp_path / "c").write_text("")
+    lines = forensics("import", ".").stdout.splitlines()
+    assert (
+        lines[0] == "a.log: zap; 2026-03-02T10:00:07Z to 2026-03-02T10:05:00Z; 2 lines understood, 1 kept as plain text"
+    )
+    assert "png: not read: it is not text" in lines[1]
+    assert "\x1b" not in lines[1]
+    assert lines[2:] == [
+        "c: empty",
+        "Imported 3 log lines, 0 objects, 0 events, 0 jobs into .forensics; 1 file not read in full.",
+    ]
+
+
+def test_standard_input_with_a_cluster_and_a_pattern_to_redact(forensics):
+    forensics("import", "-", "--cluster", "prod", "--redact", "blue-[0-9]", stdin=LOG)
+    stored = rows(forensics, "SELECT cluster, source, line, text FROM logs ORDER BY line")
+    assert [(row["cluster"], row["source"], row["line"]) for row in stored] == [
+        ("prod", "stdin", line) for line in (1, 2, 3)
+    ]
+    assert "blue-7" not in stored[0]["text"]
+
+
+def test_a_missing_path_is_one_line_and_nothing_is_created(forensics, tmp_path):
+    done = forensics("import", SAMPLES / "deadlock", "nowhere.log", code=1)
+    assert done.stderr.count("\n") == 1
+    assert "'nowhere.log': No such file" in done.stderr
+    assert not list(tmp_path.rglob("*.parquet"))
+
+
+def test_nothing_to_import_is_a_failure(forensics):
+    assert "nothing was imported" in forensics("import", "-", stdin="", code=1).stderr
+
+
+def test_as_says_when_the_file_is_not_that(forensics):
+    assert "it holds no yaml" in forensics("import", "-", "--as", "yaml", stdin=LOG).stdout
+
+
+def test_a_terminal_is_shown_progress():
+    reader, writer = pty.openpty()
+    command = [sys.executable, "-m", "forensics", "import", str(SAMPLES / "deadlock")]
+    subprocess.run(command, stderr=writer, stdout=subprocess.DEVNULL, check=True, env={**os.environ, "TERM": "xterm"})
+    os.close(writer)
+    assert b"kB" in os.read(reader, 65536)
+    os.close(reader)

@@ -1,0 +1,104 @@
+"""A sample keeps its verdict however it reached us, and a second copy adds nothing.
+
+By default each form is tried on one sample, by turns. FORENSICS_TEST_EVERY_PAIR=1 tries it on all of them.
+"""
+
+import os
+import tempfile
+from functools import cache
+
+import pytest
+
+from forensics.analysis.case import open_case
+from forensics.analysis.database import query
+from forensics.importer.run import import_paths
+from forensics.intake import Intake
+from forensics.question import Question
+from forensics.store.location import Store
+from tests.conftest import SAMPLES
+from tests.importer import rewrites
+
+NAMES = ["backoff", "deadlock", "healthy", "secret-delay"]
+WRITERS = rewrites.WRAPPERS | rewrites.PASTES
+
+
+def pairs(forms, every_nth=1):
+    if os.environ.get("FORENSICS_TEST_EVERY_PAIR"):
+        return [(sample, form) for sample in NAMES for form in forms]
+    return [(NAMES[turn % len(NAMES)], form) for turn, form in enumerate(list(forms)[::every_nth])]
+
+
+def stored(folder, *paths):
+    store = Store.at(str(folder))
+    with Intake(store) as intake:
+        import_paths([str(path) for path in paths], intake)
+    return store
+
+
+def verdict(sample, path):
+    run_id = max(int(file.stem) for file in (SAMPLES / sample / "github").iterdir())
+    with tempfile.TemporaryDirectory() as folder, open_case(stored(folder, path), Question(run_id=run_id)) as case:
+        explanation = case.explain()
+    return explanation.verdict, [(one.cause, one.scale_set, one.state) for one in explanation.findings]
+
+
+@cache
+def clean_verdict(sample):
+    return verdict(sample, SAMPLES / sample)
+
+
+def test_the_samples_differ():
+    assert len({str(clean_verdict(sample)) for sample in NAMES}) == len(NAMES)
+
+
+@pytest.mark.parametrize(("sample", "form"), pairs(WRITERS, every_nth=4))
+def test_a_wrapper_keeps_the_verdict(sample, form, tmp_path):
+    assert verdict(sample, rewrites.rewritten(SAMPLES / sample, WRITERS[form], tmp_path / "in")) == clean_verdict(
+        sample
+    )
+
+
+@pytest.mark.parametrize(("sample", "form"), pairs(rewrites.SAVED, every_nth=3))
+def test_a_way_of_saving_keeps_the_verdict(sample, form, tmp_path):
+    folder = rewrites.saved(SAMPLES / sample, rewrites.SAVED[form], tmp_path / "in")
+    assert verdict(sample, folder) == clean_verdict(sample)
+
+
+def counts(store):
+    lines = "logs WHERE trim(text) != '' AND text NOT SIMILAR TO '(====|┌).*'"
+    return [query(store, f"SELECT count(*) FROM {rows}").rows[0][0] for rows in (lines, "objects", "events", "jobs")]
+
+
+@cache
+def clean_counts(sample):
+    with tempfile.TemporaryDirectory() as folder:
+        return counts(stored(folder, SAMPLES / sample))
+
+
+def test_importing_again_doubles_nothing(tmp_path):
+    sample = SAMPLES / "backoff"
+    archive = tmp_path / "copy.zip"
+    files = [path for path in sample.rglob("*") if path.is_file()]
+    archive.write_bytes(rewrites.zipped({str(path.relative_to(sample)): path.read_bytes() for path in files}))
+    stored(tmp_path / "store", sample)
+    assert counts(stored(tmp_path / "store", sample, sample, archive)) == clean_counts("backoff")
+
+
+@pytest.mark.parametrize(("sample", "form"), pairs([form for form in rewrites.WRAPPERS if form != "k9s"], every_nth=6))
+def test_the_same_lines_in_another_wrapper_double_nothing(sample, form, tmp_path):
+    copy = rewrites.rewritten(SAMPLES / sample, rewrites.WRAPPERS[form], tmp_path / "in")
+    assert counts(stored(tmp_path / "store", SAMPLES / sample, copy)) == clean_counts(sample)
+
+
+def test_overlapping_files_give_each_line_once_and_true_repeats_survive(tmp_path):
+    lines = [f"2026-03-02T10:00:0{second}Z\tINFO\tPolling\n" for second in (1, 2, 2, 3, 4)]
+    (tmp_path / "early").write_text("".join(lines[:4]))
+    (tmp_path / "late").write_text("".join(lines[1:]))
+    store = stored(tmp_path / "store", tmp_path / "early", tmp_path / "late")
+    assert query(store, "SELECT second(time) FROM logs ORDER BY 1").rows == [(1,), (2,), (2,), (3,), (4,)]
+
+
+def test_a_store_is_imported_as_its_own_rows(tmp_path):
+    first = stored(tmp_path / "first", SAMPLES / "deadlock")
+    everything = "FROM logs ORDER BY ALL"
+    assert query(stored(tmp_path / "second", tmp_path / "first"), everything).rows == query(first, everything).rows
