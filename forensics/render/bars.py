@@ -18,7 +18,8 @@ class Segment:
 
     @property
     def duration(self) -> str:
-        return "under 1s" if self.length < timedelta(seconds=1) else format_duration(self.length)
+        seconds = self.length.total_seconds()
+        return f"{seconds:.1g}s" if seconds < 0.95 else format_duration(self.length)
 
 
 def segments(stages: dict[str, timedelta], width: int, fills: str = BLOCK_FILLS) -> list[Segment]:

@@ -45,15 +45,11 @@ def wait_by_stage(job: Job) -> dict[str, timedelta]:
     totals: dict[str, timedelta] = defaultdict(timedelta)
     for span in job.wait:
         totals[span.stage] += span.until - span.since
-    return {stage: length for stage, length in totals.items() if length > timedelta()}
+    return {stage: length for stage, length in totals.items() if length >= timedelta(milliseconds=1)}
 
 
 def total_wait(job: Job) -> timedelta:
     return sum(wait_by_stage(job).values(), timedelta())
-
-
-def job_name(job: Job) -> str:
-    return job.name or (f"job {job.id}" if job.id else "the job")
 
 
 @dataclass(frozen=True)
@@ -66,7 +62,7 @@ class JobGroup:
 
     @property
     def title(self) -> str:
-        names = [job_name(job) for job in self.jobs]
+        names = [job.name or (f"job {job.id}" if job.id else "the job") for job in self.jobs]
         title = names[0] if len(names) == 1 else f"{counted(len(names), 'job')} ({some_of(names, 2)})"
         attempt = self.jobs[0].attempt or 1
         return f"{title}, attempt {attempt}" if attempt > 1 else title

@@ -120,7 +120,7 @@ class _Comment:
         for one in self._some(chain.consequences, 6, "consequence"):
             details += [f"#### It led to: {self._prose(one.title)}", *self._statement(one), *self._details(one)]
         if steps := self._some(chain.fix, 12, "fix step"):
-            details += ["#### Fix", *(part for step in steps for part in self._step(step))]
+            details += ["#### Fix", *(part for pair in wording.labelled(steps) for part in self._step(*pair))]
         return [*lead, *(details if unfolded else md.folded("Evidence and fix", details))]
 
     def _statement(self, finding: Finding) -> list[str]:
@@ -148,9 +148,9 @@ class _Comment:
             quotes.append(f"# {facts}\n{self._cut(one.text)}")
         return [md.block("\n\n".join(quotes))] if quotes else []
 
-    def _step(self, step: FixStep) -> list[str]:
+    def _step(self, label: str, step: FixStep) -> list[str]:
         warning = [f"> **Warning:** {self._prose(step.warning)}"] if step.warning else []
-        return [f"**{wording.FIX_LABELS[step.step]}:** {self._prose(step.why)}", *warning, *self._command(step.command)]
+        return [f"**{label}:** {self._prose(step.why)}", *warning, *self._command(step.command)]
 
     def _next_steps(self) -> list[str]:
         steps = self._some(self._explanation.next_steps, 12, "next step")

@@ -7,7 +7,7 @@ from typing import Any
 
 from forensics.explanation import Evidence, Explanation, Finding, Job
 from forensics.render import wording
-from forensics.render.folding import job_groups, job_name
+from forensics.render.folding import JobGroup, chains, job_groups
 from forensics.render.gist import gist
 from forensics.render.story_text import actor
 from forensics.render.terminal import inert
@@ -44,8 +44,8 @@ class PageData:
             dict.fromkeys(keys), key=lambda key: min(_LANE_ORDER.index(key[0]), _LANE_ORDER.index("runner"))
         )
         bar_lanes = [
-            *(self._incident_lane(finding) for finding in explanation.findings),
-            *(_job_lane(job) for group in job_groups(explanation.jobs) for job in group.jobs if job.wait),
+            *(self._incident_lane(finding) for chain in chains(explanation.findings) for finding in chain.findings),
+            *(self._job_lane(job) for group in job_groups(explanation.jobs) for job in group.jobs if job.wait),
         ]
         lane_numbers = {key: len(bar_lanes) + number for number, key in enumerate(ordered)}
         return {
@@ -59,7 +59,7 @@ class PageData:
                 }
                 for gap in explanation.gaps
             ],
-            "cited": sorted({self.place_of(one) for finding in explanation.findings for one in finding.evidence}),
+            "cited": self._cited(),
             "time": [_milliseconds(line.time) for line in lines],
             "lane": [lane_numbers[key] for key in keys],
             "line": [line.line for line in lines],
@@ -73,6 +73,18 @@ class PageData:
             "repeats": _dictionary(wording.repeats(line.count, line.last_time, line.time) for line in lines),
         }
 
+    def _cited(self) -> list[int]:
+        """The findings' evidence, and its repeats word for word, as from each pod of a crash loop."""
+        evidence = [one for finding in self._explanation.findings for one in finding.evidence]
+        places = {self.place_of(one) for one in evidence}
+        repeated = {(one.text, self._lines[self.place_of(one)].scale_set) for one in evidence if one.count > 1}
+        places.update(place for place, line in enumerate(self._lines) if (line.text, line.scale_set) in repeated)
+        return sorted(places)
+
+    def _bar_lane(self, kind: str, name: str, scale_set: str | None, bars: list[dict[str, Any]]) -> dict[str, Any]:
+        note = scale_set if scale_set and self._explanation.subject.scale_sets != [scale_set] else ""
+        return {"kind": kind, "name": inert(name), "note": inert(note), "scaleSet": scale_set, "bars": bars}
+
     def _incident_lane(self, finding: Finding) -> dict[str, Any]:
         as_of = self._explanation.as_of
         seen = [moment for one in finding.evidence for moment in (one.time, one.last_time) if moment]
@@ -81,20 +93,17 @@ class PageData:
             "from": _milliseconds(finding.started_at),
             "to": _milliseconds(end or finding.started_at),
             "colour": "incident",
-            "title": f"{finding.scale_set or finding.cause}: {wording.period(finding, as_of)}",
+            "title": wording.period(finding, as_of),
             "place": self.place_of(finding.evidence[0]) if finding.evidence else None,
         }
-        bars = [bar] if finding.started_at else []
-        return {"kind": "incident", "name": finding.cause, "note": "", "scaleSet": finding.scale_set, "bars": bars}
+        return self._bar_lane("incident", finding.cause, finding.scale_set, [bar] if finding.started_at else [])
 
-
-def _job_lane(job: Job) -> dict[str, Any]:
-    bars = [
-        {"from": _milliseconds(span.since), "to": _milliseconds(span.until), "colour": span.stage, "title": span.stage}
-        for span in job.wait
-    ]
-    note = f"attempt {job.attempt}" if (job.attempt or 1) > 1 else ""
-    return {"kind": "wait", "name": job_name(job), "note": note, "scaleSet": job.scale_set, "bars": bars}
+    def _job_lane(self, job: Job) -> dict[str, Any]:
+        bars = [
+            {"from": _milliseconds(one.since), "to": _milliseconds(one.until), "colour": one.stage, "title": one.stage}
+            for one in job.wait
+        ]
+        return self._bar_lane("wait", JobGroup([job]).title, job.scale_set, bars)
 
 
 def _lane_key(line: StoryLine) -> _LaneKey:

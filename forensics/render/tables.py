@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from rich.cells import cell_len
@@ -19,6 +20,7 @@ from forensics.times import format_duration, format_time
 Row = Sequence[Any]
 
 _NUMBERS = (int, float, Decimal, timedelta)
+_ROWS_A_TABLE = 10_000
 _WIDEST_PADDING = 120  # one long value must not pad every other row
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\n]")
 
@@ -67,8 +69,12 @@ def _as_json(value: Any) -> Any:
     return value if value is None or isinstance(value, int | str) else str(value)
 
 
-def print_table(columns: Sequence[str], rows: Sequence[Row]) -> None:
-    print_lines(aligned(columns, rows))
+def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """A very long result is printed as several tables, so that it never has to fit in memory."""
+    remaining = iter(rows)
+    print_lines(aligned(columns, list(islice(remaining, _ROWS_A_TABLE))))
+    while page := list(islice(remaining, _ROWS_A_TABLE)):
+        print_lines(["", *aligned(columns, page)])
 
 
 def print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
@@ -82,10 +88,6 @@ def _csv_cell(value: Any) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     text = "" if value is None else inert(_as_text(value))
     return f"'{text}" if _FORMULA.match(text) and not isinstance(value, _NUMBERS) else text
-
-
-def print_json(value: Any) -> None:
-    print(json.dumps(_as_json(value), indent=2))
 
 
 def print_json_rows(columns: Sequence[str], rows: Iterable[Row]) -> None:

@@ -2,14 +2,13 @@
 
 from datetime import datetime
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from forensics.explanation import Evidence, Explanation, Finding, FixStep
 from forensics.render import wording
 from forensics.render.bars import ASCII_FILLS, BLOCK_FILLS, segments
 from forensics.render.folding import Chain, JobGroup, chains, job_groups, total_wait, wait_by_stage
-from forensics.render.gist import clip, clip_middle, gist
+from forensics.render.gist import clip, clip_middle, gist, short_source
 from forensics.render.screen import Screen, plain
 from forensics.render.tables import aligned
 from forensics.render.terminal import one_line
@@ -27,12 +26,25 @@ _STAGE_STYLES = {
     "connecting": "green",
     "retrying": "red",
 }
-_CHAINS, _JOB_GROUPS, _EVIDENCE, _INCIDENTS, _ASIDES = 3, 4, 4, 40, 2
+_DOUBT_MARKS = {"confirmed": "", "likely": "*", "possible": "?"}
+# How many of each are shown.
+_CHAINS, _JOB_GROUPS, _EVIDENCE, _INCIDENTS, _ASIDES = 3, 4, 3, 40, 2
 _BAR_WIDTH = 70
 
 
 def print_explanation(explanation: Explanation) -> None:
     _Verdict(explanation).print()
+
+
+def print_fix(screen: Screen, steps: list[FixStep]) -> None:
+    if steps:
+        screen.line()
+    for label, step in wording.labelled(steps):
+        screen.row(label, step.why)
+        if step.warning:
+            screen.row("", f"Warning: {step.warning}", "bold yellow")
+        if step.command:
+            screen.command(step.command)
 
 
 class _Verdict:
@@ -46,13 +58,16 @@ class _Verdict:
         explanation = self._explanation
         found = chains(explanation.findings)
         self._headline()
-        if explanation.subject.run_id is None and found:
+        is_incident_list = explanation.subject.run_id is None and bool(found)
+        if is_incident_list:
             self._incident_list(found)
-            found = found[:1]
         else:
             self._jobs()
+        if is_incident_list and len(found) > _CHAINS:
+            self._screen.paragraph(Text("For the evidence and the fix, add --scale-set NAME or a run id.", "dim"))
+            self._left_out, found = True, []
         for chain in found[:_CHAINS]:
-            self._chain(chain, evidence=_EVIDENCE if len(found) == 1 else 2)
+            self._chain(chain, evidence=_EVIDENCE if len(found) == 1 else 1)
         self._incidents_in_brief("Also", [one for chain in found[_CHAINS:] for one in chain.findings])
         self._next_steps()
         self._asides()
@@ -70,27 +85,29 @@ class _Verdict:
         screen.paragraph(plain(explanation.summary, "bold"))
 
     def _incident_list(self, found: list[Chain]) -> None:
+        listed = [(one, one is chain.root) for chain in found for one in chain.findings]
         rows = [
             [
-                one.cause + ("" if one.confidence == "confirmed" else f" ({one.confidence})"),
-                one.scale_set or "-",
+                ("" if is_root else "> ") + one.cause + _DOUBT_MARKS[one.confidence],
+                one.scale_set,
                 wording.clock(one.started_at, self._today),
                 wording.ending(one, self._today),
                 len(one.run_ids),
             ]
-            for chain in found
-            for one in chain.findings
+            for one, is_root in listed
         ]
-        indents = ["" if one is chain.root else "> " for chain in found for one in chain.findings]
-        rows = [[f"{indent}{row[0]}", *row[1:]] for indent, row in zip(indents, rows, strict=True)]
         header, *lines = aligned(["cause", "scale set", "from", "to", "runs"], rows[:_INCIDENTS])
         self._screen.line()
         self._screen.line(Text(header, "bold"))
         for line in lines:
             self._screen.line(Text(line))
         self._more(len(rows) - _INCIDENTS, "incident")
-        if len(found) > 1:
-            self._screen.paragraph(Text("The first is below. For another, add --scale-set NAME or a run id.", "dim"))
+        keys = {
+            f"{_DOUBT_MARKS[one.confidence]} {one.confidence}" for one, _ in listed if one.confidence != "confirmed"
+        }
+        keys |= {"> follows from the one above" for _, is_root in listed if not is_root}
+        if keys:
+            self._screen.line(Text("   ".join(sorted(keys)), "dim"))
 
     def _jobs(self) -> None:
         groups = job_groups(self._explanation.jobs)
@@ -104,7 +121,7 @@ class _Verdict:
         screen, job = self._screen, group.longest
         waited = f" {'up to ' if len(group.jobs) > 1 else ''}{format_duration(total_wait(job))}" if job.wait else ""
         title = plain(clip(one_line(group.title), screen.body_width), "bold")
-        screen.row(label, Text.assemble(title, f":{waited}. " if waited else ": ", plain(job.outcome)))
+        screen.row(label, Text.assemble(title, f" waited{waited}. " if waited else ": ", plain(job.outcome)))
         width = min(screen.body_width, _BAR_WIDTH)
         parts = segments(wait_by_stage(job), width, ASCII_FILLS if screen.ascii_only else BLOCK_FILLS)
         if not (parts and with_bar):
@@ -124,7 +141,7 @@ class _Verdict:
         self._finding("Cause" if chain.root.confidence != "possible" else "Maybe", chain.root, evidence)
         for consequence in chain.consequences:
             self._finding("Led to", consequence, 0)
-        self._fix(chain.fix)
+        print_fix(self._screen, chain.fix)
 
     def _finding(self, label: str, finding: Finding, evidence: int) -> None:
         screen = self._screen
@@ -149,27 +166,17 @@ class _Verdict:
         screen = self._screen
         screen.row(label, clip_middle(gist(evidence.text), max(180, 2 * screen.body_width - 20)))
         when = wording.clock(evidence.time, self._today) if evidence.time else ""
-        facts = ", ".join(filter(None, [when, wording.repeats(evidence.count, evidence.last_time, self._today)]))
-        source = clip_middle(one_line(wording.citation(evidence)), max(20, screen.body_width - cell_len(facts) - 4))
+        # A narrow screen has room for the source or for the last repeat's time.
+        last_time = evidence.last_time if screen.body_width >= 90 else None
+        facts = ", ".join(filter(None, [when, wording.repeats(evidence.count, last_time, self._today)]))
+        source = short_source(wording.citation(evidence), max(20, screen.body_width - len(facts) - 4))
         screen.row("", Text(f"  {facts}  {source}" if facts else f"  {source}", "dim"))
-
-    def _fix(self, steps: list[FixStep]) -> None:
-        if steps:
-            self._screen.line()
-        previous = None
-        for step in steps:
-            self._screen.row("then" if step.step == previous else wording.FIX_LABELS[step.step], step.why)
-            if step.warning:
-                self._screen.row("", f"Warning: {step.warning}", "bold yellow")
-            if step.command:
-                self._screen.command(step.command)
-            previous = step.step
 
     def _next_steps(self) -> None:
         for number, step in enumerate(self._explanation.next_steps):
             if number == 0:
                 self._screen.line()
-            self._screen.row("or" if number else "Next", step.why)
+            self._screen.row("Also" if number else "Next", step.why)
             if step.command:
                 self._screen.command(step.command)
 
@@ -191,7 +198,7 @@ class _Verdict:
     def _incidents_in_brief(self, label: str, findings: list[Finding]) -> None:
         for number, one in enumerate(findings[:_ASIDES]):
             where = f" on {one.scale_set}" if one.scale_set else ""
-            self._screen.short_row("" if number else label, f"{one.cause}{where}, {wording.period(one, self._today)}")
+            self._screen.row("" if number else label, f"{one.cause}{where}, {wording.period(one, self._today)}")
         self._more(len(findings) - _ASIDES, "incident")
 
     def _unclaimed_errors(self) -> None:

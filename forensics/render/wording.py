@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from forensics.explanation import Change, Environment, Evidence, Finding, Gap, Subject
+from forensics.explanation import Change, Environment, Evidence, Finding, FixStep, Gap, Subject
 from forensics.times import format_duration
 
 FIX_LABELS = {"now": "Fix now", "verify": "Verify", "prevent": "Prevent"}
@@ -53,8 +53,12 @@ def subject_title(subject: Subject) -> str:
     return scale_sets or "Everything in the data"
 
 
-def scope(finding: Finding) -> str:
-    return finding.scale_set or "no one scale set"
+def labelled(steps: Sequence[FixStep]) -> list[tuple[str, FixStep]]:
+    before = [None, *(step.step for step in steps)]
+    return [
+        ("Then" if step.step == last else FIX_LABELS[step.step], step)
+        for last, step in zip(before, steps, strict=False)
+    ]
 
 
 def period(finding: Finding, today: datetime | None) -> str:

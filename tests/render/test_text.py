@@ -35,7 +35,7 @@ def test_nothing_is_hidden(shown):
     for part in (
         "as of 2026-03-02 10:04:00 UTC",
         "runner-exits-early (confirmed), ongoing since 10:00:12",
-        "Must not run with sudo 10:00:12, 6 times until 10:02:50 ci/runner-a/runner:1",
+        "Must not run with sudo 10:00:12, 6 times ci/runner-a/runner:1",
         "Led to backoff-exhausted",
         "runner:2.330.0 -> runner:custom",
         "Known bug in ARC 0.9 to 0.11",

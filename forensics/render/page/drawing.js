@@ -100,7 +100,7 @@ class Drawing {
   label(lane, top, striped) {
     const { gutter, current } = this.timeline;
     if (lane === current || striped) this.box(lane === current ? "chosen" : "well", 0, top, this.width, LANE);
-    const note = this.fitted(lane.note, gutter / 2);
+    const note = this.fitted(lane.note, gutter / 3);
     const noteWidth = this.pen.measureText(note).width;
     const colour = lane.kind === "incident" ? "bad" : "ink";
     this.text(colour, this.fitted(lane.name, gutter - noteWidth - 28), 8, top + LANE / 2);

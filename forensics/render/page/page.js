@@ -103,8 +103,6 @@ byId("scale-set").append(...scaleSets.map((name) => new Option(name, name)));
 byId("scale-set").hidden = scaleSets.length < 2;
 byId("explorer").hidden = !everyPlace.length && !timeline.hasTimes;
 filter();
-if (data.cited.length) {
-  const inWindow = data.cited.find((place) => timeOf(place) >= timeline.from);
-  if (inWindow !== undefined) showLine(inWindow);
-  timeline.element.scrollTop = 0;
-}
+const firstEvidence = data.cited.find((place) => timeOf(place) >= timeline.from);
+if (firstEvidence !== undefined) showLine(firstEvidence);
+timeline.element.scrollTop = 0;

@@ -43,7 +43,7 @@ class Timeline {
   }
 
   get gutter() {
-    return Math.min(240, this.element.clientWidth * 0.35);
+    return Math.min(290, this.element.clientWidth * 0.3);
   }
 
   get pixelsPerMillisecond() {

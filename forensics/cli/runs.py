@@ -1,0 +1,55 @@
+import shutil
+from datetime import timedelta
+from typing import Annotated, Any
+
+import typer
+
+from forensics.cli.listing import FormatOption, ListFormat, print_rows
+from forensics.cli.options import DataOptions
+from forensics.cli.waits import JobOptions, read_waits
+from forensics.render.terminal import warn
+
+_TABLE_ROWS = 50
+_WIDE = 125  # a narrower terminal gets the first columns only
+
+
+def runs(
+    jobs: JobOptions,
+    data: DataOptions,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help=f"At most this many. Default: {_TABLE_ROWS} in a table.")
+    ] = None,
+    form: FormatOption = ListFormat.TABLE,
+) -> None:
+    """List the known runs with their wait and outcome, longest wait first.
+
+    A run's wait is that of its slowest job. With --repo, GitHub is also asked for the runs that never started. On a
+    large store, the window is the data's last day unless --since is given.
+
+    Example: forensics runs --since 2h --repo acme/shop
+    """
+    result = read_waits("runs", data, jobs)
+    limit = limit or (_TABLE_ROWS if form is ListFormat.TABLE else len(result.rows))
+    if form is not ListFormat.TABLE:
+        print_rows(form, result.columns, result.rows[:limit], data.redact)
+    elif result.rows:
+        columns = ["run", "wait", "outcome", "cause", "scale set", "queued (UTC)", "jobs", "repository"]
+        kept = len(columns) if shutil.get_terminal_size((_WIDE, 0)).columns >= _WIDE else columns.index("queued (UTC)")
+        print_rows(form, columns[:kept], (_table_row(run)[:kept] for run in result.dicts()[:limit]), data.redact)
+    if len(result.rows) > limit:
+        warn(f"These are the {limit:,} longest waits of {len(result.rows):,} runs; --limit shows more.")
+
+
+def _table_row(run: dict[str, Any]) -> list[Any]:
+    from forensics.render.wording import some_of
+
+    return [
+        f"{run['run_id']}" + (f" (attempt {run['attempt']})" if (run["attempt"] or 1) > 1 else ""),
+        None if run["wait_seconds"] is None else timedelta(seconds=run["wait_seconds"]),
+        run["outcome"],
+        run["cause"],
+        some_of(run["scale_sets"], 1) or None,
+        run["queued_at"],
+        run["jobs"],
+        run["repository"],
+    ]

@@ -1,0 +1,31 @@
+import sys
+from typing import Annotated
+
+import typer
+
+from forensics.cli.listing import FormatOption, ListFormat, print_rows
+from forensics.cli.options import DataOptions, SinceOption, UntilOption
+
+
+def sql(
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="One SELECT, in DuckDB's dialect, or - for stdin.")],
+    data: DataOptions,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    form: FormatOption = ListFormat.TABLE,
+) -> None:
+    """Run SQL over the tables and views.
+
+    The tables are logs, events, objects, jobs and coverage. The views are job_waits, wait_spans, incidents,
+    runner_attempts, scale_sets, gaps and signals. --since and --until only spare it from reading rows far outside
+    them; for an exact window, use WHERE. In CSV, text that a spreadsheet would run gets a leading apostrophe.
+
+    Example: forensics sql "SELECT level, count(*) FROM logs GROUP BY level"
+    """
+    from forensics.analysis.database import streaming
+    from forensics.cli.session import reading
+
+    statement = sys.stdin.read() if query == "-" else query
+    with reading(data) as store, streaming(store, statement, cluster=data.cluster, since=since, until=until) as cursor:
+        rows = (row for batch in iter(lambda: cursor.fetchmany(2048), []) for row in batch)
+        print_rows(form, [column[0] for column in cursor.description], rows, data.redact)

@@ -1,0 +1,38 @@
+from datetime import timedelta
+from typing import Any
+
+from forensics.cli.listing import FormatOption, ListFormat, print_rows
+from forensics.cli.options import DataOptions
+from forensics.cli.waits import JobOptions, read_waits
+
+
+def stats(jobs: JobOptions, data: DataOptions, form: FormatOption = ListFormat.TABLE) -> None:
+    """Show wait percentiles by scale set and stage, and the waiting time lost to each cause.
+
+    A stage's percentiles are over the jobs that spent time in it. With --repo, GitHub is also asked for the runs that
+    never started. On a large store, the window is the data's last day unless --since is given.
+
+    Example: forensics stats --since 7d --scale-set ci/build
+    """
+    result = read_waits("stats", data, jobs)
+    if form is not ListFormat.TABLE:
+        print_rows(form, result.columns, result.rows, data.redact)
+        return
+    waits = [row for row in result.dicts() if row["measure"] != "cause"]
+    causes = sorted((row for row in result.dicts() if row["measure"] == "cause"), key=lambda row: -row["total_seconds"])
+    if waits:
+        figures = ["p50", "p90", "p99", "max", "total"]
+        rows = ([_wait_label(row), row["jobs"], *_durations(row, figures)] for row in waits)
+        print_rows(form, ["scale set, stage", "jobs", *figures], rows, data.redact)
+    if causes:
+        print()
+        rows = ([row["name"], row["scale_set"], row["jobs"], *_durations(row, ["max", "total"])] for row in causes)
+        print_rows(form, ["cause", "scale set", "jobs", "longest", "time lost"], rows, data.redact)
+
+
+def _wait_label(row: dict[str, Any]) -> str:
+    return f"  {row['name']}" if row["measure"] == "stage" else row["scale_set"] or "(no scale set)"
+
+
+def _durations(row: dict[str, Any], figures: list[str]) -> list[timedelta]:
+    return [timedelta(seconds=row[f"{figure}_seconds"]) for figure in figures]

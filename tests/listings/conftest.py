@@ -1,0 +1,56 @@
+import sys
+
+import pyarrow as pa
+import pytest
+
+from forensics.cli.app import main
+from forensics.importer.run import import_paths
+from forensics.intake import Intake
+from forensics.store.location import Store
+from forensics.store.writer import Writer
+from tests.conftest import SAMPLES
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Runs a command in this process, which spares each call the start-up."""
+
+    def call(*arguments, code=0):
+        monkeypatch.setattr(sys, "argv", ["forensics", *map(str, arguments)])
+        monkeypatch.setenv("COLUMNS", "140")
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        printed = capsys.readouterr()
+        assert stopped.value.code == code, printed.err
+        return printed
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """The --store option for a sample, imported once."""
+    root = tmp_path_factory.mktemp("samples")
+
+    def option(name):
+        if not (root / name).exists():
+            with Intake(Store.at(str(root / name))) as intake:
+                import_paths([str(SAMPLES / name)], intake)
+        return f"--store={root / name}"
+
+    return option
+
+
+def store_unredacted(table, rows):
+    """Adds rows to the default store as a release with fewer redaction rules would have."""
+    writer = Writer(Store.at(".forensics"))
+    keys = dict.fromkeys(key for row in rows for key in row)
+    writer.add(table, pa.table({key: [row.get(key) for row in rows] for key in keys}))
+    writer.close()
+
+
+def line(number, text, time, **columns):
+    where = {"namespace": "ci", "pod": "runner-a", "pod_uid": "first", "container": "runner", "restart": 0}
+    return (
+        {"capture": "one", "source": "ci/runner-a/runner", "line": number, "time": time, "text": text} | where | columns
+    )
