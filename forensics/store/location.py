@@ -88,12 +88,18 @@ class Store:
 
     def listing(self, table: Table) -> list[fs.FileInfo]:
         """Everything in a table's folder, covered and unfinished files too."""
-        selector = fs.FileSelector(f"{self.root}/{table}", allow_not_found=True, recursive=True)
         # A folder's listing is no snapshot: it can miss both a sealed file and the files that this replaces.
         passes = 1 if self.remote else 2
         with self.explaining("read"):
-            found = {info.path: info for _ in range(passes) for info in self.filesystem.get_file_info(selector)}
+            found = {info.path: info for _ in range(passes) for info in self._list_once(table)}
         return [info for info in found.values() if info.is_file]
+
+    def _list_once(self, table: Table) -> list[fs.FileInfo]:
+        selector = fs.FileSelector(f"{self.root}/{table}", allow_not_found=True, recursive=True)
+        try:
+            return list(self.filesystem.get_file_info(selector))
+        except FileNotFoundError:  # a folder was made or removed at that very moment
+            return list(self.filesystem.get_file_info(selector))
 
     def duckdb_paths(self, connection: "DuckDBPyConnection", files: Sequence[StoredFile]) -> list[str]:
         """What to give `read_parquet` on that connection."""

@@ -9,9 +9,8 @@ import pyarrow.parquet as pq
 
 from forensics.store.schema import DAY_COLUMN, FORMAT_KEY, FORMAT_VERSION, SCHEMAS, Table
 
-_GROUP_ROWS: dict[Table, int] = {"logs": 80_000, "events": 20_000, "objects": 4_000, "jobs": 20_000, "coverage": 50_000}
-_GROUP_BYTES = 32 << 20
-_WORTH_ARRANGING = 2_000  # fewer rows are read faster whole than in several groups
+_GROUP_ROWS: dict[Table, int] = {"logs": 50_000, "events": 20_000, "objects": 3_000, "jobs": 20_000, "coverage": 50_000}
+_GROUP_BYTES = 24 << 20
 _NOTABLE_LEVELS = ["WARN", "ERROR", "FATAL"]
 _BULKY_KINDS = ["Pod", "EphemeralRunner", "EphemeralRunnerSet"]
 _FREE_TEXT = {"text", "body", "url"}
@@ -29,12 +28,13 @@ def write(sink: BinaryIO, table: Table, batches: Iterable[pa.Table]) -> None:
         use_dictionary=[name for name in schema.names if name not in {*rising, *_FREE_TEXT}],
         column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
         write_statistics=[name for name in schema.names if name not in {"message", *_FREE_TEXT}],
-        max_rows_per_page=_GROUP_ROWS[table],
+        max_rows_per_page=2 * _GROUP_ROWS[table],
         store_schema=False,
     ) as writer:
         writer.add_key_value_metadata({FORMAT_KEY: str(FORMAT_VERSION)})
         for group in _row_groups(table, batches):
             writer.write_table(group)
+            del group  # or it stays in memory while the next one is gathered
 
 
 def read(path: str) -> Iterator[pa.Table]:
@@ -44,50 +44,52 @@ def read(path: str) -> Iterator[pa.Table]:
             yield file.read_row_group(index, use_threads=False)
 
 
+class _Lane:
+    """Rows on their way to becoming row groups."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._parts: list[pa.Table] = []
+        self._rows = self._size = 0
+
+    def add(self, rows: pa.Table) -> Iterator[pa.Table]:
+        self._parts.append(rows)
+        self._rows += len(rows)
+        self._size += rows.nbytes
+        if self._rows >= _GROUP_ROWS[self._table] or self._size >= _GROUP_BYTES:
+            yield from self.drain()
+
+    def drain(self) -> Iterator[pa.Table]:
+        """Equal row groups in time order."""
+        if not self._rows:
+            return
+        rows = pa.concat_tables(self._parts)
+        self._parts, self._rows, self._size = [], 0, 0
+        times = rows[DAY_COLUMN[self._table]]
+        if pc.any(pc.less(times[1:], times[:-1])).as_py():
+            rows = rows.take(pc.sort_indices(times))
+        groups = max(1, len(rows) // _GROUP_ROWS[self._table])
+        length = -(-len(rows) // groups)
+        for start in range(0, len(rows), length):
+            yield rows.slice(start, length)
+
+
 def _row_groups(table: Table, batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    held: list[pa.Table] = []
-    rows = size = 0
-    rare: list[pa.Table] = []
-    for batch in batches:
-        held.append(batch)
-        rows, size = rows + len(batch), size + batch.nbytes
-        if rows < _GROUP_ROWS[table] and size < _GROUP_BYTES:
-            continue
-        yield from _cut(table, _set_aside(table, held, rare))
-        held, rows, size = [], 0, 0
-        if sum(map(len, rare)) >= _GROUP_ROWS[table] or sum(part.nbytes for part in rare) >= _GROUP_BYTES:
-            yield from _cut(table, pa.concat_tables(rare))
-            rare = []
-    if held:
-        is_tiny_file = rows < _WORTH_ARRANGING and size < _GROUP_BYTES // 32 and not rare
-        yield from [pa.concat_tables(held)] if is_tiny_file else _cut(table, _set_aside(table, held, rare))
-    if rare:
-        yield from _cut(table, pa.concat_tables(rare))
+    common, rare = _Lane(table), _Lane(table)
+    for rows in batches:
+        is_rare = _is_rare(table, rows)
+        if is_rare is not None and pc.any(is_rare).as_py():
+            yield from rare.add(rows.filter(is_rare))
+            rows = rows.filter(pc.invert(is_rare))
+        yield from common.add(rows)
+    yield from common.drain()
+    yield from rare.drain()
 
 
-def _set_aside(table: Table, batches: list[pa.Table], rare: list[pa.Table]) -> pa.Table:
-    """Moves to `rare` the rows that queries look for over many days, and returns the rest."""
-    rows = pa.concat_tables(batches)
+def _is_rare(table: Table, rows: pa.Table) -> pa.ChunkedArray | None:
+    """The rows that queries look for over many days."""
     if table == "logs":
-        is_rare = pc.or_(pc.is_in(rows["level"], pa.array(_NOTABLE_LEVELS)), pc.is_valid(rows["run_id"]))
-    elif table == "objects":
-        is_rare = pc.invert(pc.is_in(rows["kind"], pa.array(_BULKY_KINDS)))
-    else:
-        return rows
-    if not pc.any(is_rare).as_py():
-        return rows
-    rare.append(rows.filter(is_rare))
-    return rows.filter(pc.invert(is_rare))
-
-
-def _cut(table: Table, rows: pa.Table) -> Iterator[pa.Table]:
-    """Equal row groups in time order."""
-    if not len(rows):
-        return
-    times = rows[DAY_COLUMN[table]]
-    if pc.any(pc.less(times[1:], times[:-1])).as_py():
-        rows = rows.take(pc.sort_indices(times))
-    groups = max(1, round(len(rows) / _GROUP_ROWS[table]))
-    length = -(-len(rows) // groups)
-    for start in range(0, len(rows), length):
-        yield rows.slice(start, length)
+        return pc.or_(pc.is_in(rows["level"], pa.array(_NOTABLE_LEVELS)), pc.is_valid(rows["run_id"]))
+    if table == "objects":
+        return pc.invert(pc.is_in(rows["kind"], pa.array(_BULKY_KINDS)))
+    return None

@@ -11,7 +11,7 @@ from forensics.errors import ForensicsError
 DUCKDB_PROTOCOL = "bucket"  # not "s3", which DuckDB would hand to an extension that it has to download
 
 _CONNECT_SECONDS = 2
-_STALL_SECONDS = 10
+_STALL_SECONDS = 5
 _DENIED = re.compile(
     r"ACCESS_DENIED|INVALID_ACCESS_KEY|SIGNATURE_DOES_NOT_MATCH|ExpiredToken|InvalidToken|status 40[013]"
 )

@@ -76,8 +76,9 @@ class Server:
         )
         try:
             filesystem.create_dir("bucket")
-            with filesystem.open_output_stream("bucket/ready") as stream:
-                stream.write(b"yes")
+            for _ in range(3):  # a new server takes one write, then holds the next until it has warmed up
+                with filesystem.open_output_stream("bucket/ready") as stream:
+                    stream.write(b"yes")
         except OSError:
             return False
         return True

@@ -168,7 +168,7 @@ def test_a_write_that_the_kernel_cuts_short_leaves_the_store_intact(store):
 
 
 def test_notable_lines_have_row_groups_of_their_own_and_the_rest_is_in_time_order(store):
-    numbers = range(170_000, 0, -1)
+    numbers = range(110_000, 0, -1)
     rows = {
         "time": [NOON + timedelta(milliseconds=n) for n in numbers],
         "level": ["ERROR" if n % 1000 == 1 else "INFO" if n % 2 else None for n in numbers],
@@ -176,7 +176,7 @@ def test_notable_lines_have_row_groups_of_their_own_and_the_rest_is_in_time_orde
     }
     write(store, logs=pa.table(rows))
     first, second, notable = row_groups(store, "logs")
-    assert (len(first), len(second), len(notable)) == (84_830, 84_830, 340)
+    assert (len(first), len(second), len(notable)) == (54_890, 54_890, 220)
     assert all(row["level"] == "ERROR" or row["run_id"] for row in notable.to_pylist())
     times = first["time"].to_pylist() + second["time"].to_pylist()
     assert times == sorted(times)
