@@ -51,7 +51,9 @@ class Anonymizer:
 
     def rows(self, rows: pl.DataFrame) -> pl.DataFrame:
         if "body" in rows.columns:
-            bodies = [_without_machine(body) if kind == "Node" else body for kind, body in rows["kind", "body"].rows()]
+            bodies = [
+                _without_machine(body) if kind == "Node" else body for kind, body in rows.select("kind", "body").rows()
+            ]
             rows = rows.with_columns(body=pl.Series(bodies, dtype=pl.String))
         if "labels" in rows.columns:
             labels = [one and [label and self.name(label) for label in one] for one in rows["labels"].to_list()]

@@ -48,11 +48,12 @@ class Bundle:
 def build_bundle(case: Case, options: ReportOptions) -> Bundle:
     """Leaves out more and more rows until the zip fits."""
     builder = _Builder(case, options)
-    count = builder.rows.trimmable
+    count, margin = builder.rows.trimmable, 0.9
     while len((bundle := builder.build(count)).content) > options.most_bytes:
         if not count:
             raise ForensicsError("the cited lines alone are too large for a report; name a run, --scale-set or --since")
-        count = int(count * 0.9 * options.most_bytes / len(bundle.content))
+        count = int(count * margin * options.most_bytes / len(bundle.content))
+        margin *= margin  # the rows that remain may be the large ones
     return bundle
 
 

@@ -51,6 +51,8 @@ def stands_as_name(word: str, name: Name, before: str, after: str) -> bool:
         return False
     if any(_INTRODUCED[kind].search(before) for kind in name.kinds):
         return True
+    if word.isdigit():
+        return False
     return bool(name.kinds & _UNINTRODUCED) and (_is_value(before, after) or _is_in_path(word, before, after))
 
 

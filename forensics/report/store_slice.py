@@ -17,16 +17,19 @@ TRIMMED_REASON = "left out of the report to fit its size limit"
 _MOST_ROWS = 1_000_000
 
 _CITED = "(source, coalesce(line, 0)) IN (SELECT (source, line) FROM report_citations)"
+_STATES_FACT = "(source, line) IN (SELECT (source, line) FROM signals)"
 # Rank 0 is never trimmed. Within a higher rank, the oldest rows go first.
 _RANKS: dict[Table, str] = {
     "logs": f"""CASE
         WHEN {_CITED} THEN 0
-        WHEN level IN ('WARN', 'ERROR', 'FATAL') AND component IN ('controller', 'listener') THEN 1
-        WHEN run_id IS NOT NULL THEN 1
+        WHEN {_STATES_FACT} OR run_id IS NOT NULL THEN 1
         WHEN component IN ('controller', 'listener') OR format IS DISTINCT FROM 'runner' OR level != 'INFO' THEN 3
         ELSE 4 END""",
-    "events": f"CASE WHEN {_CITED} THEN 0 WHEN type = 'Warning' THEN 1 ELSE 3 END",
-    "objects": f"CASE WHEN {_CITED} THEN 0 WHEN kind IN ('Pod', 'EphemeralRunner') THEN 2 ELSE 1 END",
+    "events": f"CASE WHEN {_CITED} THEN 0 WHEN {_STATES_FACT} THEN 1 ELSE 3 END",
+    "objects": f"""CASE
+        WHEN {_CITED} THEN 0
+        WHEN {_STATES_FACT} OR kind NOT IN ('Pod', 'EphemeralRunner') THEN 1
+        ELSE 2 END""",
     "jobs": "0",
     "coverage": "0",
 }

@@ -60,7 +60,7 @@ def as_yaml(value: Any) -> str:
 
 def _events_by_object(events: pl.DataFrame) -> dict[tuple[str, ...], list[dict[str, Any]]]:
     identity = ["kind", "namespace", "name", "object_uid", "reason", "message"]
-    happened = defaultdict(list)
+    happened: dict[tuple[str, ...], list[dict[str, Any]]] = defaultdict(list)
     for event in events.sort("time", "line").unique(identity, keep="last", maintain_order=True).iter_rows(named=True):
         happened[event["kind"], event["name"]].append(event)
     return happened

@@ -68,6 +68,11 @@ def test_names_are_found_in_text_alone_and_keep_their_relations():
     assert hider.key()["repo-1"] == "wallet"
 
 
+def test_numbers_are_not_taken_for_names():
+    text = '[WORKER 2026-03-02 10:00:16Z INFO Worker]  "v": "1" replicas=1 min=7 /runnerscalesets/7/sessions'
+    assert anonymizer(text, ns=["7"], branch=["1"]).text(text) == text
+
+
 def test_a_stand_in_is_never_a_real_name():
     hider = anonymizer(node=["node-1", "zebra"])
     assert hider.text("zebra node-1") == "node-2 node-3"

@@ -1,0 +1,113 @@
+import io
+import json
+import re
+import shlex
+import shutil
+import stat
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from forensics.cli.options import DataOptions, SubjectOptions
+from forensics.cli.session import investigation
+from forensics.errors import ForensicsError
+from forensics.report.bundle import ReportOptions, build_bundle
+from tests.conftest import SAMPLES
+from tests.report.contents import everything_in, members
+
+REAL_NAMES = re.compile(r'example-org|arc-systems|localhost|lab\.local|10\.88\.|\bci[/_]|\bbuild-|"(build|ci|lab)\\*"')
+
+
+@contextmanager
+def opened(*paths, **subject):
+    with investigation(DataOptions(paths=list(map(str, paths))), SubjectOptions(offline=True, **subject)) as case:
+        yield case
+
+
+def run_of(sample):
+    return min((SAMPLES / sample / "github").iterdir()).stem
+
+
+def findings(explanation):
+    return [
+        (one.cause, one.confidence, one.state, one.started_at, one.ended_at, one.run_ids, one.led_to, len(one.evidence))
+        for one in explanation.findings
+    ]
+
+
+@pytest.mark.parametrize("sample", ["backoff", "deadlock", "healthy", "secret-delay"])
+def test_an_anonymized_report_explains_itself_and_names_nobody(sample):
+    with opened(SAMPLES / sample, run=run_of(sample)) as case:
+        before, bundle = case.explain(), build_bundle(case, ReportOptions("a.zip", anonymize=True))
+    Path("a.zip").write_bytes(bundle.content)
+    with opened("a.zip", run=run_of(sample)) as case:
+        after = case.explain()
+    assert (after.verdict, findings(after)) == (before.verdict, findings(before))
+    assert [job.wait for job in after.jobs] == [job.wait for job in before.jobs]
+    assert ["/".join(map(bundle.key.get, one.split("/"))) for one in after.subject.scale_sets] == ["ci/build"]
+    assert bundle.warnings == []
+    assert not REAL_NAMES.findall(everything_in("a.zip"))
+
+
+def test_the_command_writes_the_zip_and_the_key_beside_it(forensics):
+    asked = ["--from", SAMPLES / "backoff", "--offline", "--scale-set", "build", "--since", "2026-01-01T00:00:00Z"]
+    assert "out.key.json" in forensics("report", *asked, "--anonymize", "-o", "out.zip").stdout
+    files, key = members("out.zip"), Path("out.key.json")
+    assert json.loads(key.read_text())["set-1"] == "build"
+    assert stat.S_IMODE(key.stat().st_mode) == 0o600
+    for heading in ("Controller Version", "To Reproduce", "Describe the bug", "Controller Logs", "Runner Pod Logs"):
+        assert f"### {heading}\n" in files["issue.md"]
+    assert "Must not run interactively with sudo" in files["logs/runner_ns-1_set-1.log"]
+    assert "exitCode: 1" in files["objects/pods.yaml"]
+    manifest = json.loads(files["manifest.json"])
+    assert {"manifest.json", *manifest["files"]} == set(files) > {"report.md", "report.html"}
+    assert {name.split("/")[1] for name in files if name.startswith("store/")} == set(manifest["rows"])
+    replay = shlex.split(manifest["replay"].replace("FILE.zip", "out.zip"))[1:]
+    assert json.loads(forensics(*replay, "--format", "json").stdout)["findings"][0]["cause"] == "runner-exits-early"
+
+
+def test_a_missing_folder_is_one_clear_line(forensics):
+    done = forensics("report", "--from", SAMPLES / "backoff", "-o", "nowhere/out.zip", code=1)
+    assert done.stderr.count("\n") == 1
+    assert "nowhere/out.zip" in done.stderr
+
+
+def test_other_scale_sets_stay_out_unless_the_whole_controller_log_is_asked_for():
+    folder = Path(shutil.copytree(SAMPLES / "backoff", "input"))
+    (controller,) = folder.glob("pods/*/manager/0.log")
+    stamp = controller.read_text().splitlines()[-1].split()[0]
+    context = '{"ephemeralrunner": {"name":"zebra-x7k2p-runner-9qz4m","namespace":"zoo"}, "error": "oops"}'
+    with controller.open("a") as log:
+        log.write(f"{stamp} stderr F {stamp[:19]}Z\tERROR\tEphemeralRunner\tSomething new\t{context}\n")
+    runner = folder / "pods/zoo_zebra-x7k2p-runner-9qz4m_614e398c-0174-42d9-b6d7-73ef0ababaf5/runner/0.log"
+    runner.parent.mkdir(parents=True)
+    runner.write_text(f"{stamp} stdout F feeding time\n")
+    with opened(folder, run=run_of("backoff")) as case:
+        narrow = build_bundle(case, ReportOptions("a.zip")).content
+        whole = build_bundle(case, ReportOptions("a.zip", whole_controller_log=True)).content
+    assert "zebra" not in everything_in(io.BytesIO(narrow))
+    assert "zebra" in members(io.BytesIO(whole))["logs/controller.log"]
+    assert "feeding time" not in everything_in(io.BytesIO(whole))
+
+
+def test_a_report_that_is_too_large_is_trimmed_around_its_cited_lines():
+    folder = Path(shutil.copytree(SAMPLES / "backoff", "input"))
+    (controller,) = folder.glob("pods/*/manager/0.log")
+    stamp = controller.read_text().splitlines()[-1].split()[0]
+    with controller.open("a") as log:
+        log.writelines(f"{stamp} stderr F noise {pow(7, number, 10**60 + 7)}\n" for number in range(4000))
+    with opened(folder, run=run_of("backoff")) as case:
+        cited = [one for finding in case.explain().findings for one in finding.evidence if one.source.endswith(".log")]
+        bundle = build_bundle(case, ReportOptions("a.zip", most_bytes=400_000))
+        with pytest.raises(ForensicsError, match="too large"):
+            build_bundle(case, ReportOptions("a.zip", most_bytes=1))
+    files = members(io.BytesIO(bundle.content))
+    assert len(bundle.content) <= 400_000
+    assert len(bundle.warnings) == 1
+    trimmed = json.loads(files["manifest.json"])["trimmed"]["logs"]
+    assert f"leaves out {trimmed:,} rows of logs" in files["report.md"]
+    logs = "".join(text for name, text in files.items() if name.startswith("logs/"))
+    assert cited
+    assert all(one.text in logs for one in cited)
+    assert any("to fit its size limit" in text for name, text in files.items() if name.startswith("store/coverage"))
