@@ -26,7 +26,7 @@ def test_actionlint_accepts_it():
 
 def test_it_writes_the_verdict_to_the_summary(forensics):
     forensics("import", SAMPLES / "secret-delay")
-    assert run_last_step("https://github.localhost/example-org/ledger/actions/runs/20817121809") == 0
+    assert run_last_step("https://github.localhost/example-org/shop/actions/runs/20817121809") == 0
     assert "secret-unavailable" in Path("summary").read_text()
 
 

@@ -8,7 +8,7 @@ import pytest
 from tests.conftest import SAMPLES
 
 RUN = 20626131682
-URL = f"https://github.localhost/example-org/ledger/actions/runs/{RUN}"
+URL = f"https://github.localhost/example-org/shop/actions/runs/{RUN}"
 JOBS = json.loads((SAMPLES / f"deadlock/github/{RUN}.json").read_text())["jobs"]
 
 
@@ -20,7 +20,7 @@ def explain(forensics):
 
 def test_githubs_answer_is_stored_for_later(hub, explain, monkeypatch):
     monkeypatch.setenv("GH_TOKEN", "secret")
-    hub.serve_jobs("example-org/ledger", RUN, JOBS)
+    hub.serve_jobs("example-org/shop", RUN, JOBS)
     assert json.loads(explain(RUN, "--offline").stdout)["verdict"] == "inconclusive"
     assert hub.requests == []
     online = json.loads(explain(URL).stdout)
@@ -33,12 +33,12 @@ def test_githubs_answer_is_stored_for_later(hub, explain, monkeypatch):
 
 def test_the_repository_is_guessed_and_named(hub, explain):
     subprocess.run(
-        "git init -q && git remote add origin git@github.localhost:example-org/ledger", shell=True, check=True
+        "git init -q && git remote add origin git@github.localhost:example-org/shop", shell=True, check=True
     )
-    hub.serve_jobs("example-org/ledger", RUN, JOBS)
+    hub.serve_jobs("example-org/shop", RUN, JOBS)
     done = explain(RUN)
     assert json.loads(done.stdout)["verdict"] == "diagnosed"
-    assert "example-org/ledger comes from the git remote" in done.stdout + done.stderr
+    assert "example-org/shop comes from the git remote" in done.stdout + done.stderr
 
 
 def test_when_github_refuses_it_says_so_and_goes_on(hub, explain):

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -11,10 +12,12 @@ from forensics.errors import ForensicsError
 from forensics.store.location import Store
 from forensics.store.prune import prune
 from forensics.store.s3 import BucketUnreachable
+from forensics.store.schema import TABLES
 from forensics.store.spool import Undelivered, spool_root
 from forensics.store.writer import Writer
 from forensics.times import now
-from tests.conftest import ROOT
+from tests.conftest import ROOT, SAMPLES
+from tests.github.conftest import hub, new_hub  # noqa: F401
 from tests.store.bucket import Server
 from tests.store.rows import NOON, eventually, lines, read, write
 from tests.store.test_writer import flush_each
@@ -64,6 +67,40 @@ def test_rows_are_visible_after_a_flush_and_sealed_in_the_bucket(store, eager_se
     assert read(store) == list(range(16))
     writer.close()
     assert list(spool_root(store).iterdir()) == []
+
+
+def test_every_command_reads_two_clusters_with_a_read_only_key(store, forensics, monkeypatch, hub):  # noqa: F811
+    monkeypatch.setenv("FORENSICS_STORE", store.address)
+    forensics("import", "--cluster", "eu", SAMPLES / "deadlock/pods", SAMPLES / "deadlock/watch")
+    forensics("import", "--cluster", "us", SAMPLES / "healthy")
+    stored = {info.path for table in TABLES for info in store.listing(table)}
+    as_key(monkeypatch, "reader")
+
+    def explain(*arguments):
+        return json.loads(forensics("explain", "--format", "json", *arguments).stdout)
+
+    queued = json.loads((SAMPLES / "deadlock/github/20626131682.json").read_text())
+    hub.serve_jobs("example-org/shop", 20626131682, queued["jobs"])
+    answer = explain("--cluster", "eu", queued["jobs"][0]["html_url"])
+    assert answer["findings"][0]["cause"] == "listener-deadlock"
+    assert [job["id"] for job in answer["jobs"]] == [queued["jobs"][0]["id"]]
+    assert explain("--cluster", "us", "--offline", "20032160623")["verdict"] == "healthy"
+    assert "20032160623" in forensics("runs").stdout
+    assert "Listening for Jobs" in forensics("logs", "build-pqzdn-runner-m2psd").stdout
+    assert forensics("sql", "--format", "csv", "SELECT DISTINCT cluster FROM logs ORDER BY 1").stdout.split()[1:] == [
+        "eu",
+        "us",
+    ]
+    for command in (
+        ["status"],
+        ["stats"],
+        ["timeline", "--cluster", "eu"],
+        ["report", "--cluster", "eu", "-o", "eu.zip"],
+    ):
+        forensics(*command)
+    assert explain("--from", "eu.zip")["findings"][0]["cause"] == "listener-deadlock"
+    assert "access denied" in forensics("import", SAMPLES / "backoff", code=1).stderr
+    assert {info.path for table in TABLES for info in store.listing(table)} == stored
 
 
 def test_prune(store):
