@@ -21,21 +21,23 @@ def timeline(
     Example: forensics timeline 17000000042
     """
     from forensics.cli.session import investigation
-    from forensics.explanation import map_text
+    from forensics.listings.story import cleaned
     from forensics.redaction.output import for_output
     from forensics.render.story_text import story_lines
 
     redact = for_output(data.redact)
     with investigation(data, subject) as case:
-        story = case.story(every_line, limit)
+        story = cleaned(case.story(every_line, limit), redact)
         notes = list(case.question.notes)
     if form is ListFormat.TABLE:
-        print_lines(story_lines(map_text(story, redact), whole_text=every_line))
+        print_lines(story_lines(story, whole_text=every_line))
     else:
         print_rows(form, _COLUMNS, ([getattr(line, column) for column in _COLUMNS] for line in story), data.redact)
     if not story:
         notes.append("Nothing to show; `forensics explain` with the same arguments says what is missing.")
     if len(story) >= limit:
-        notes.append(f"Stopped at {limit:,} lines; raise --limit, or narrow it with --since, --until or --scale-set.")
+        notes.append(
+            f"Only {limit:,} lines are shown; raise --limit, or narrow it with --since, --until or --scale-set."
+        )
     for note in notes:
         warn(redact(note))

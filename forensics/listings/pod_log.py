@@ -1,4 +1,4 @@
-"""Every line that the pods of one name wrote, read in batches so that memory does not grow with the log."""
+"""Every line that the pods of one name wrote, read a page at a time so that memory does not grow with the log."""
 
 import warnings
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from forensics.render.terminal import one_line
 from forensics.render.wording import clock
 from forensics.store.location import Store
 
-_BATCH_ROWS = 20_000
+PAGE_ROWS = 100_000
 
 
 @dataclass
@@ -57,7 +57,7 @@ class PodLog:
 
     def notes(self) -> list[str]:
         """What a reader of the lines should know. Call it after reading them."""
-        gaps = self._query(statement("pod_gaps"), namespace=self.namespace)
+        gaps = self._query("pod_gaps", namespace=self.namespace)
         notes = [
             f"Gap in {one['source']}, {clock(one['since'])} to {clock(one['until'])}: {one['reason']}" for one in gaps
         ]
@@ -69,9 +69,9 @@ class PodLog:
 
     @cached_property
     def _attempts(self) -> list[dict[str, Any]]:
-        if attempts := self._query(statement("pod_attempts"), namespace=self.namespace):
+        if attempts := self._query("pod_attempts", namespace=self.namespace):
             return attempts
-        near = ", ".join(row["name"] for row in self._query(statement("near_pods")))
+        near = ", ".join(row["name"] for row in self._query("near_pods"))
         way_out = (
             f"the nearest names are {near}" if near else "no line names its pod, so try `forensics timeline --all`"
         )
@@ -88,20 +88,24 @@ class PodLog:
         ]
         return "\n" * (number > 1) + one_line(for_output(self.patterns)("=== " + ", ".join(filter(None, facts))))
 
-    def _query(self, sql: str, **parameters: object) -> list[dict[str, Any]]:
-        return query(self.store, sql, {"pod": self.pod, **parameters}, cluster=self.cluster).dicts()
+    def _query(self, name: str, **parameters: object) -> list[dict[str, Any]]:
+        return query(self.store, statement(name), {"pod": self.pod, **parameters}, cluster=self.cluster).dicts()
 
     def _batches(self) -> Iterator[pl.DataFrame]:
-        parameters = {key: getattr(self, key) for key in ("pod", "namespace", "container", "since", "until")}
-        parameters["attempts"] = [attempt["pod_uid"] or "" for attempt in self._attempts]
+        asked = {"namespace": self.namespace, "since": self.since, "until": self.until}
+        order = [attempt["pod_uid"] or "" for attempt in self._attempts]
         redact = RowRedactor(self.patterns)
-        with streaming(self.store, statement("pod_lines"), parameters, cluster=self.cluster) as cursor:
-            with warnings.catch_warnings(action="ignore"):  # DuckDB warns that it copies each batch
-                batches = cursor.to_arrow_reader(_BATCH_ROWS)
-            for batch in batches or ():
-                rows = pl.DataFrame(batch)
-                self._lines_read += len(rows)
-                yield redact(rows).with_columns(rows["pod_uid"], pl.col("text").fill_null(""))
+        for page in self._query("pod_pages", attempts=order, container=self.container, rows=PAGE_ROWS, **asked):
+            rows = self._page({"pod": self.pod, **asked, **page})
+            self._lines_read += len(rows)
+            yield redact(rows).with_columns(rows["pod_uid"], pl.col("text").fill_null(""))
+
+    def _page(self, parameters: dict[str, Any]) -> pl.DataFrame:
+        with (
+            streaming(self.store, statement("pod_lines"), parameters, cluster=self.cluster) as cursor,
+            warnings.catch_warnings(action="ignore"),  # DuckDB warns that it copies the rows
+        ):
+            return pl.DataFrame(cursor.to_arrow_table())
 
 
 def _headed_columns() -> list[pl.Expr]:

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from forensics.listings import pod_log
 from tests.listings.conftest import line, store_unredacted
 from tests.render.examples import at
 
@@ -12,6 +13,15 @@ def test_every_attempt_of_a_dead_runner_is_shown(run, sample):
     assert re.findall(r"attempt (\d) of 6.*exit code 1", printed.out) == list("123456")
     assert printed.out.count("Z Must not run interactively with sudo\n") == 6
     assert printed.err == ""
+
+
+@pytest.mark.parametrize("page_rows", [1, 4, 1000])
+def test_pages_join_up_with_no_line_lost_or_repeated(run, monkeypatch, page_rows):
+    monkeypatch.setattr(pod_log, "PAGE_ROWS", page_rows)
+    rows = [line(number, f"runner {number}", at(number // 3) if number else None) for number in range(8)]
+    rows += [line(number, f"dind {number}", at(1.5 + number), container="dind", capture="d") for number in range(2)]
+    store_unredacted("logs", rows)
+    assert run("logs", "runner-a", "--raw").out.splitlines() == [row["text"] for row in rows]
 
 
 def test_raw_is_each_line_once_in_order_however_it_was_captured(run):

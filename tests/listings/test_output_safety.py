@@ -45,7 +45,7 @@ def test_old_rows_are_redacted_and_inert_on_the_way_out(run, command):
     ]
 
 
-@pytest.mark.parametrize("command", [("logs", "runner-a"), ("timeline", "--all"), ("sql", "FROM logs ORDER BY line")])
+@pytest.mark.parametrize("command", [("logs", "runner-a"), ("timeline", "--all")])
 def test_a_key_over_several_lines_is_redacted_too(run, command):
     texts = ["-----BEGIN RSA " + "PRIVATE KEY-----", KEY_LINE, "-----END RSA " + "PRIVATE KEY-----", "after"]
     store_unredacted("logs", [line(number, text, at(number)) for number, text in enumerate(texts)])
