@@ -106,9 +106,12 @@ class Store:
         # One writer writes one format. In a bucket each look is a round trip, so FORMAT alone speaks for it.
         for file in {file.name.writer: file for file in files if not file.remote}.values():
             _check_local_file(file.path)
-        if self.remote and not connection.filesystem_is_registered(s3.DUCKDB_PROTOCOL):
-            connection.register_filesystem(s3.for_duckdb(self.filesystem))
-        return [f"{s3.DUCKDB_PROTOCOL}://" * file.remote + glob.escape(file.path) for file in files]
+        if not self.remote:
+            return [glob.escape(file.path) for file in files]
+        from forensics.store import bridge
+
+        bridge.attached(connection, self.filesystem).prefetch(file.path for file in files if file.remote)
+        return [f"{bridge.PROTOCOL}://{file.path}" if file.remote else glob.escape(file.path) for file in files]
 
     @contextmanager
     def explaining(self, action: str) -> Iterator[None]:

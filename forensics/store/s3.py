@@ -2,13 +2,10 @@
 
 import os
 import re
-from typing import Any
 
 from pyarrow import fs
 
 from forensics.errors import ForensicsError
-
-DUCKDB_PROTOCOL = "bucket"  # not "s3", which DuckDB would hand to an extension that it has to download
 
 _CONNECT_SECONDS = 2
 _STALL_SECONDS = 5
@@ -67,17 +64,3 @@ def explain(error: OSError, action: str, address: str) -> ForensicsError:
         return ForensicsError(f"{start}: access denied; check your AWS credentials and the bucket's policy")
     reason = said.rpartition("operation: ")[2][:200]
     return BucketUnreachable(f"{start}: {reason}; check the network and AWS_ENDPOINT_URL")
-
-
-def for_duckdb(filesystem: fs.FileSystem) -> Any:
-    """The same connection as an fsspec file system, which DuckDB reads through with no extension."""
-    from fsspec.implementations.arrow import ArrowFSWrapper
-
-    class Bucket(ArrowFSWrapper):  # type: ignore[misc]
-        protocol = DUCKDB_PROTOCOL
-
-        @classmethod
-        def _strip_protocol(cls, path: str) -> str:
-            return path.removeprefix(f"{DUCKDB_PROTOCOL}://")
-
-    return Bucket(filesystem, skip_instance_cache=True)
