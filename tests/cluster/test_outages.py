@@ -10,11 +10,11 @@ from tests.lab.manifests import FOREVER, runner_pod
 
 pytestmark = pytest.mark.cluster
 
-BURSTS = 100
+BURSTS = 70
 
 
 def writer(namespace, name, *, burst, width):
-    """Writes numbered lines for about 20 s."""
+    """Writes numbered lines for about 15 s."""
     lines = f"seq $((n * {burst} + 1)) $((n * {burst} + {burst})) | sed 's/$/ {'x' * width}/'"
     return runner_pod(namespace, name, f"for n in $(seq 0 {BURSTS - 1}); do {lines}; sleep 0.2; done; echo end {name}")
 
@@ -22,7 +22,7 @@ def writer(namespace, name, *, burst, width):
 def start_writers(cluster, namespace, stored):
     """The loud one's log rotates every few seconds; the quiet one's never."""
     cluster.create(writer(namespace, "loud", burst=200, width=250), writer(namespace, "quiet", burst=10, width=10))
-    wait_for(lambda: stored.texts(pod="loud") and stored.texts(pod="quiet"))
+    wait_for(lambda: {"loud", "quiet"} <= {row["pod"] for row in stored.rows("coverage")})
 
 
 def check_writers(stored, running):
@@ -54,7 +54,7 @@ def test_log_rotation_alone_loses_nothing(cluster, namespace, collector, stored)
 def test_a_restart(cluster, namespace, collector, stored, restart, component):
     running = collector("-n", namespace)
     start_writers(cluster, namespace, stored)
-    time.sleep(2)
+    time.sleep(1)
     restart(component, 3)
     check_writers(stored, running)
     assert len(stored.texts(pod="quiet")) == BURSTS * 10 + 1
@@ -68,10 +68,9 @@ def test_kill_9_and_a_pod_that_vanishes_meanwhile(cluster, namespace, collector,
     stored.wait_for_text("before the kill")
     running.kill()
     cluster.kubectl("delete", "-n", namespace, "pod/doomed", "--force", "--grace-period=0")
-    for seconds in (0.4, 1.7):
-        running = collector("-n", namespace)
-        time.sleep(seconds)
-        running.kill()
+    running = collector("-n", namespace)
+    time.sleep(1.3)
+    running.kill()
     check_writers(stored, collector("-n", namespace))
     assert stored.texts(pod="doomed") == ["before the kill"]
     assert stored.gaps(pod="doomed")

@@ -131,13 +131,15 @@ def test_a_terminal_gets_a_status_line_and_duration_ends_the_run(api, pod, kubec
 def test_an_incident_is_printed_and_exported(api, spawn):
     failure = (
         "\tERROR\tReconciler error\t"
-        '{"controller": "autoscalingrunnerset", "namespace": "ci", "name": "build", '
+        '{"controller": "autoscalingrunnerset", "controllerKind": "AutoscalingRunnerSet", '
+        '"AutoscalingRunnerSet": {"name":"build","namespace":"ci"}, "namespace": "ci", "name": "build", '
         '"error": "failed to resolve app config: failed to get kubernetes secret: \\"ci/gh-auth\\""}'
     )
     api.start(controller_pod("arc", ""), whole_second() + failure)
     port = free_port()
     collector = spawn("--metrics-port", str(port))
-    wait_for(lambda: "OPEN secret-unavailable in ci/build" in collector.said or "warning" in collector.said)
+    wait_for(lambda: "OPEN" in collector.said or "warning" in collector.said)
+    assert "OPEN secret-unavailable in ci/build (confirmed): " in collector.said
     metrics = fetch(port, "/metrics")
     assert 'forensics_open_incidents{cause="secret-unavailable",scale_set="ci/build"} 1.0' in metrics
     assert "forensics_lines_total 1.0" in metrics
