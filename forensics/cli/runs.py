@@ -24,7 +24,7 @@ def runs(
     """List the known runs with their wait and outcome, longest wait first.
 
     A run's wait is that of its slowest job. With --repo, GitHub is also asked for the runs that never started. On a
-    large store, the window is the data's last day unless --since is given.
+    large store, the default is a recent window, which is stated.
 
     Example: forensics runs --since 2h --repo acme/shop
     """

@@ -10,7 +10,7 @@ def stats(jobs: JobOptions, data: DataOptions, form: FormatOption = ListFormat.T
     """Show wait percentiles by scale set and stage, and the waiting time lost to each cause.
 
     A stage's percentiles are over the jobs that spent time in it. With --repo, GitHub is also asked for the runs that
-    never started. On a large store, the window is the data's last day unless --since is given.
+    never started. On a large store, the default is a recent window, which is stated.
 
     Example: forensics stats --since 7d --scale-set ci/build
     """

@@ -46,7 +46,7 @@ def read_waits(name: str, data: DataOptions, jobs: JobOptions) -> "Result":
         since = jobs.since or recent_start(store, data.cluster, jobs.until)
         notes = []
         if since and not jobs.since:
-            notes.append(f"The store is large, so this is its last day, from {format_time(since)}; --since widens it.")
+            warn(f"The store is large, so this covers the time since {format_time(since)}; --since widens it.")
         if jobs.repo and not jobs.offline:
             notes += fetch_recent(store, data, jobs.repo, since, jobs.until)
         else:

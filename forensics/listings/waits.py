@@ -1,16 +1,14 @@
 """The window and the jobs that `runs` and `stats` count."""
 
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import datetime
 
 from forensics.analysis.database import query
 from forensics.analysis.engine import Result
 from forensics.listings import statement
 from forensics.store.location import Store
-from forensics.store.schema import TABLES
 
-LARGE_STORE_BYTES = 20_000_000
-RECENT = timedelta(hours=24)
+QUICK_LINES = 300_000  # what the analysis reads in seconds
 
 
 @dataclass(frozen=True)
@@ -23,19 +21,9 @@ class Selection:
 
 
 def recent_start(store: Store, cluster: str | None, until: datetime | None) -> datetime | None:
-    """Where the default window starts: a day before the end of the data, or None if all of it is quick to read."""
-    files = [file for table in TABLES for file in store.files(table, None, until.date() if until else None)]
-    if sum(file.size for file in files) < LARGE_STORE_BYTES:
-        return None
-    days = sorted({file.day for file in files if file.day})
-    # GitHub's answers are dated by when it was asked, and one cluster's rows may end before another's.
-    for day in reversed(days):
-        since = datetime.combine(day, time())
-        [(end,)] = query(store, "SELECT max(time) FROM stored_logs", cluster=cluster, since=since, until=until).rows
-        if end:
-            start: datetime = min(end, until or end).replace(microsecond=0) - RECENT
-            return start if start.date() >= days[0] else None
-    return None
+    """Where the default window starts, or None if all of the data is quick to read."""
+    found = query(store, statement("recent_start"), {"until": until, "lines": QUICK_LINES}, cluster=cluster).rows
+    return found[0][0] if found else None
 
 
 def over_jobs(store: Store, name: str, selection: Selection) -> Result:

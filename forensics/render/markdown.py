@@ -83,14 +83,15 @@ class _Comment:
         ]
 
     def _incidents(self, findings: list[Finding]) -> str:
+        today = wording.shared_day(findings, self._today)
         rows = [
             [
                 self._code(one.cause),
                 one.confidence,
                 self._code(one.scale_set) if one.scale_set else "",
-                wording.clock(one.started_at, self._today),
-                wording.ending(one, self._today),
-                str(len(one.run_ids)),
+                wording.clock(one.started_at, today),
+                wording.ending(one),
+                str(len(one.run_ids) or ""),
             ]
             for one in self._some(findings, 100, "incident")
         ]
@@ -143,7 +144,7 @@ class _Comment:
         quotes = []
         for one in evidence:
             when = wording.clock(one.time, self._today) if one.time else ""
-            repeats = wording.repeats(one.count, one.last_time, self._today)
+            repeats = wording.repeats(one.count, one.time, one.last_time)
             facts = ", ".join(filter(None, [when, repeats, self._cut(wording.citation(one), 300)]))
             quotes.append(f"# {facts}\n{self._cut(one.text)}")
         return [md.block("\n\n".join(quotes))] if quotes else []

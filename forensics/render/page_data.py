@@ -70,7 +70,7 @@ class PageData:
             "signal": _dictionary(line.signal for line in lines),
             "source": _dictionary(line.source for line in lines),
             "scaleSet": _dictionary(line.scale_set for line in lines),
-            "repeats": _dictionary(wording.repeats(line.count, line.last_time, line.time) for line in lines),
+            "repeats": _dictionary(wording.repeats(line.count, line.time, line.last_time) for line in lines),
         }
 
     def _cited(self) -> list[int]:

@@ -32,7 +32,7 @@ def story_lines(story: Sequence[StoryLine], *, whole_text: bool = False) -> Iter
         columns.append(one_line(actor(line)).ljust(actor_width))
         columns.append(one_line(line.text) if whole_text else _with_level(line))
         if line.count > 1:
-            columns.append(f"({repeats(line.count, line.last_time, line.time)})")
+            columns.append(f"({repeats(line.count, line.time, line.last_time)})")
         yield "  ".join(columns)
 
 

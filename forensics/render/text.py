@@ -58,19 +58,32 @@ class _Verdict:
         explanation = self._explanation
         found = chains(explanation.findings)
         self._headline()
-        is_incident_list = explanation.subject.run_id is None and bool(found)
-        if is_incident_list:
-            self._incident_list(found)
+        if explanation.subject.run_id is None and found:
+            self._fleet(found)
         else:
             self._jobs()
-        if is_incident_list and len(found) > _CHAINS:
-            self._screen.paragraph(Text("For the evidence and the fix, add --scale-set NAME or a run id.", "dim"))
-            self._left_out, found = True, []
-        for chain in found[:_CHAINS]:
-            self._chain(chain, evidence=_EVIDENCE if len(found) == 1 else 1)
-        self._incidents_in_brief("Also", [one for chain in found[_CHAINS:] for one in chain.findings])
+            self._causes(found)
         self._next_steps()
         self._asides()
+
+    def _fleet(self, found: list[Chain]) -> None:
+        """The incident list, and the causes in full if they are few."""
+        self._incident_list(found)
+        if len({(chain.root.cause, chain.root.scale_set) for chain in found}) <= 2:
+            self._causes(found)
+        else:
+            self._screen.paragraph(Text("For the evidence and the fix, add --scale-set NAME or a run id.", "dim"))
+            self._left_out = True
+
+    def _causes(self, found: list[Chain]) -> None:
+        """A cause that came back has the same fix each time, so only its first incident is shown in full."""
+        firsts: dict[object, Chain] = {}
+        for chain in found:
+            firsts.setdefault((chain.root.cause, chain.root.scale_set), chain)
+        in_full = list(firsts.values())[:_CHAINS]
+        for chain in in_full:
+            self._chain(chain, evidence=_EVIDENCE if len(in_full) == 1 else 1)
+        self._incidents_in_brief("Also", [one for chain in found if chain not in in_full for one in chain.findings])
 
     def _headline(self) -> None:
         explanation, screen = self._explanation, self._screen
@@ -86,13 +99,14 @@ class _Verdict:
 
     def _incident_list(self, found: list[Chain]) -> None:
         listed = [(one, one is chain.root) for chain in found for one in chain.findings]
+        today = wording.shared_day([one for one, _ in listed], self._today)
         rows = [
             [
                 ("" if is_root else "> ") + one.cause + _DOUBT_MARKS[one.confidence],
                 one.scale_set,
-                wording.clock(one.started_at, self._today),
-                wording.ending(one, self._today),
-                len(one.run_ids),
+                wording.clock(one.started_at, today),
+                wording.ending(one),
+                len(one.run_ids) or None,
             ]
             for one, is_root in listed
         ]
@@ -168,7 +182,7 @@ class _Verdict:
         when = wording.clock(evidence.time, self._today) if evidence.time else ""
         # A narrow screen has room for the source or for the last repeat's time.
         last_time = evidence.last_time if screen.body_width >= 90 else None
-        facts = ", ".join(filter(None, [when, wording.repeats(evidence.count, last_time, self._today)]))
+        facts = ", ".join(filter(None, [when, wording.repeats(evidence.count, evidence.time, last_time)]))
         source = short_source(wording.citation(evidence), max(20, screen.body_width - len(facts) - 4))
         screen.row("", Text(f"  {facts}  {source}" if facts else f"  {source}", "dim"))
 
@@ -176,7 +190,7 @@ class _Verdict:
         for number, step in enumerate(self._explanation.next_steps):
             if number == 0:
                 self._screen.line()
-            self._screen.row("Also" if number else "Next", step.why)
+            self._screen.row("" if number else "Next", step.why)
             if step.command:
                 self._screen.command(step.command)
 

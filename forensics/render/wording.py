@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from forensics.explanation import Change, Environment, Evidence, Finding, FixStep, Gap, Subject
 from forensics.times import format_duration
@@ -71,19 +71,26 @@ def period(finding: Finding, today: datetime | None) -> str:
     return f"from {clock(start, today)}, {state}" if start else state
 
 
-def ending(finding: Finding, today: datetime | None) -> str:
+def shared_day(findings: Sequence[Finding], today: datetime | None) -> datetime | None:
+    """`today` if every incident began on it. Otherwise a list dates them all, so that they compare at a glance."""
+    return today if today and all((one.started_at or today).date() == today.date() for one in findings) else None
+
+
+def ending(finding: Finding) -> str:
     """What an incident list shows under "to"."""
-    return clock(finding.ended_at, today) if finding.state == "recovered" and finding.ended_at else finding.state
+    has_ended = finding.state == "recovered" and finding.ended_at
+    return clock(finding.ended_at, finding.started_at) if has_ended else finding.state
 
 
 def citation(evidence: Evidence) -> str:
     return evidence.source if evidence.line is None else f"{evidence.source}:{evidence.line}"
 
 
-def repeats(count: int, last_time: datetime | None, today: datetime | None) -> str:
+def repeats(count: int, first_time: datetime | None, last_time: datetime | None) -> str:
     if count <= 1:
         return ""
-    return f"{count:,} times" + (f" until {clock(last_time, today)}" if last_time else "")
+    is_later = last_time and not (first_time and last_time - first_time < timedelta(seconds=1))
+    return f"{count:,} times" + (f" until {clock(last_time, first_time)}" if is_later else "")
 
 
 def change_text(change: Change) -> str:

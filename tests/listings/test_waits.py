@@ -2,10 +2,12 @@ import csv
 import io
 import json
 import re
+import shutil
 
 import pytest
 
 from forensics.listings import waits
+from tests.github.conftest import gh, hub, new_hub  # noqa: F401
 from tests.listings.conftest import line, store_unredacted
 from tests.render.examples import at
 
@@ -45,6 +47,16 @@ def test_with_a_repository_and_no_github_it_says_so_and_lists_what_is_stored(run
     assert "GitHub could not be asked" in printed.err
 
 
+def test_with_a_repository_the_runs_that_never_started_are_listed(run, sample, hub, tmp_path):  # noqa: F811
+    shutil.copytree(sample("healthy").removeprefix("--store="), tmp_path / ".forensics")
+    queued = {"id": 70, "run_id": 7, "run_attempt": 1, "status": "queued", "created_at": "2026-03-02T10:00:00Z"}
+    hub.routes["/repos/acme/shop/actions/runs"] = {"total_count": 1, "workflow_runs": [{"id": 7}]}
+    hub.serve_jobs("acme/shop", 7, [queued | {"name": "test", "labels": ["gpu"]}])
+    printed = run("runs", "--repo=acme/shop", "--format=json")
+    assert [(one["run_id"], one["outcome"]) for one in json.loads(printed.out)] == [(7, "queued")]
+    assert "started jobs only" not in printed.err
+
+
 def test_percentiles_are_waits_that_happened(run):
     store_unredacted("jobs", [job(number, number) for number in range(1, 101)])
     [whole] = [row for row in json.loads(run("stats", "--format=json").out) if row["measure"] == "wait"]
@@ -59,11 +71,11 @@ def test_stages_add_up_to_the_wait_and_lost_time_goes_to_its_cause(run, sample):
     assert re.search(r"\nsecret-unavailable +ci/build +1 +2m \d+s", run("stats", sample("secret-delay")).out)
 
 
-def test_a_large_store_defaults_to_its_last_day_and_says_so(run, monkeypatch):
-    monkeypatch.setattr(waits, "LARGE_STORE_BYTES", 1)
+def test_a_large_store_defaults_to_a_recent_window_and_says_so(run, monkeypatch):
+    monkeypatch.setattr(waits, "QUICK_LINES", 1)
     store_unredacted("logs", [line(1, "old", at(0)), line(2, "new", at(5 * DAY))])
     store_unredacted("jobs", [job(1, 5), job(2, 5, queued=5 * DAY - 60)])
     printed = run("runs", "--format=json")
     assert [one["run_id"] for one in json.loads(printed.out)] == [2]
-    assert "from 2026-03-06T10:00:00Z" in printed.err
+    assert "since 2026-03-04T10:00:00Z" in printed.err
     assert len(json.loads(run("runs", "--format=json", "--since", at(0)).out)) == 2

@@ -88,6 +88,13 @@ def test_with_no_run_there_is_an_incident_list(shown):
     assert re.search(r"oom-killed +ci/big +10:00:12 +10:01:39 +2\n", text)
 
 
+def test_a_cause_that_came_back_has_its_fix_once(shown):
+    earlier = finding(state="recovered", started_at=at(-86400), ended_at=at(-86000))
+    text = shown(diagnosed(subject=Subject(None, [], None, None), findings=[finding(), earlier]))
+    assert re.search(r"2026-03-02 10:00:12 +ongoing.*\n.*2026-03-01 10:00:00 +10:06:40", text)
+    assert text.count("Fix now") == 1
+
+
 def test_a_consequence_on_another_scale_set_is_its_own_cause(shown):
     other = finding(cause="backoff-exhausted", scale_set="ci/other", led_to=[])
     assert "Led to" not in shown(diagnosed(findings=[finding(), other]))
