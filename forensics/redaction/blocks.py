@@ -13,7 +13,7 @@ _JOB_MESSAGE_HEADER = r"Job message:"
 _JOB_MESSAGE_LINE = r'INFO Worker\] +"'
 OPENERS = (_PEM_OPENER, _JOB_MESSAGE_HEADER, _JOB_MESSAGE_LINE, DUMP_OPENER)
 
-_PREFIXED = re.compile(f"({LINE_PREFIX})(.*)", re.DOTALL)
+_PREFIXED = re.compile(rf"(.{{0,200}}?\[WORKER [^\]]{{0,80}}\] ?|{LINE_PREFIX})(.*)", re.DOTALL)
 _INSIDE_LINE = re.compile("|".join((_PEM_OPENER, _JOB_MESSAGE_HEADER, _JOB_MESSAGE_LINE)))
 _AT_LINE_START = re.compile(DUMP_OPENER)
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from forensics.redaction.allowed import ENV_NAMES
+from forensics.redaction.allowed import ENV_NAMES, argument
 from forensics.redaction.markers import MARKER_PATTERN, hide
 
 Match = re.Match[str]
@@ -42,6 +42,7 @@ class Rule:
     hints: tuple[str, ...]  # every match, in lower case, contains one of these
     pattern: str  # the last group that takes part in a match is the secret
     harmless: Callable[[Match], bool] | None = None
+    conceal: Callable[[str, str], str] = hide
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:
@@ -55,7 +56,7 @@ class Rule:
             return match[0]
         start, end = match.span(match.lastindex or 0)
         text = match.string
-        hidden = "\n".join(hide(line, self.name) for line in text[start:end].split("\n"))
+        hidden = "\n".join(self.conceal(line, self.name) for line in text[start:end].split("\n"))
         return text[match.start() : start] + hidden + text[end : match.end()]
 
 
@@ -95,6 +96,14 @@ def _is_wrapped_error(match: Match) -> bool:
         return True
     in_sentence = re.search(r"[A-Za-z] \S*$", _before(match))
     return bool(in_sentence and _ERROR_START.fullmatch(_secret(match)))
+
+
+def _hide_arguments(text: str, rule: str) -> str:
+    """Keeps a list's punctuation, whichever way it is quoted."""
+    parts = re.split(r'([\s",\\]+)', text)
+    words = parts[::2]
+    parts[::2] = map(argument, words, ["", *words])
+    return "".join(parts)
 
 
 RULES = (
@@ -178,6 +187,11 @@ RULES = (
     Rule("named-secret", _SECRET_KEY_HINTS, rf"{SECRET_KEY}(?:{_QUOTE})?[ \t]*[:=][ \t]*{_QUOTED}"),
     Rule("named-secret", _SECRET_KEY_HINTS, rf"""{SECRET_KEY} ?= ?([^\s"'\\&]+)""", _is_setting),
     Rule("named-secret", _SECRET_KEY_HINTS, rf"""{SECRET_KEY}:[ \t]*([^\s"'\\]+)""", _is_wrapped_error),
+    Rule(
+        "named-secret",
+        ("token", "secret", "password", "_key"),
+        rf"""(?:TOKEN|SECRET|PASSWORD|_KEY)(?:_[A-Z0-9_]{{1,40}})?=(?:{_QUOTED}|([^\s"'\\&]+))""",
+    ),
     Rule("named-secret", ('"auth',), rf'"auth\\*": ?{_QUOTED}'),
     Rule("named-secret", ("token ",), r"(?i:token) ([A-Z0-9]{24,}|[0-9a-f]{40})"),
     Rule(
@@ -185,6 +199,14 @@ RULES = (
         ("--",),
         rf"""--[a-z-]{{0,30}}(?:token|password|jitconfig|secret|api-key|pat)[ =](?:{_QUOTED}|([^\s"'\\-][^\s"'\\]*))""",
     ),
+    Rule(
+        "argument",
+        ('"args', '"command', "args:[", "command:["),
+        rf'(?:"(?:args|command)\\*": ?|Args:|Command:)\[((?:{MARKER_PATTERN}|[^\[\]\n]|\[[^\]\n]{{0,200}}\])+)',
+        lambda match: _secret(match).startswith("redacted:"),
+        _hide_arguments,
+    ),
+    Rule("github-token", ("",), r"A[A-Z2-7]{28,}"),  # a runner's registration token
 )
 
 

@@ -12,18 +12,24 @@ PUBLIC_HOST = (
     r"|golang\.org|uber\.org|projectcalico\.org|mcr\.microsoft\.com|cloud\.google\.com|eks\.amazonaws\.com"
     r"|kubernetes\.azure\.com|kubernetes\.default\.svc(?:\.cluster\.local)?)"
 )
-_PUBLIC = re.compile(rf"(?:.*\.)?{PUBLIC_HOST}|(?:.*\.)?[a-z]+-[0-9]+\.(?:example|ghe\.com)|cluster\.local")
+# A word also starts after an escape or a colour, which a replacement must put back.
+WORD_START = r"(?P<lead>\\[nrt]|\\u00[0-9a-f]{2}|\[[0-9;]{1,20}m|%2F|(?<![A-Za-z0-9]))"
+
+# A host under EKS's domain is one cluster's API server.
+_PUBLIC = re.compile(rf"(?!.+\.eks\.amazonaws)(?:.*\.)?{PUBLIC_HOST}|cluster\.local")
+_STAND_IN_HOST = re.compile(r"(?:.*\.)?[a-z]+-[0-9]+\.(?:example|ghe\.com)")
 _DOMAINS = (
-    "com|net|org|io|dev|cloud|ai|co|edu|gov|biz|corp|internal|intranet|local|localhost|lan|svc|de|uk|fr|nl|jp|cn|eu"
+    "com|net|org|io|dev|cloud|tech|ai|co|edu|gov|biz|corp|internal|intranet|local|localhost|lan|svc"
+    "|at|au|be|br|ca|ch|cn|de|dk|es|eu|fi|fr|it|jp|kr|nl|no|nz|se|uk|us"
 )
 _HAS_DOMAIN = re.compile(rf".*\.(?:{_DOMAINS})")
 # GitHub's services are told apart, and matched to their server, by these.
 _SERVICE = re.compile(r"(?:(?:api|www|broker|pipelines|actions|uploads)\.(?=.*\.))*")
 
 _ADDRESS = re.compile(
-    r"(?:(?<![A-Za-z0-9.-])|(?<=\\[nt]))(?<!\\)(?:"
+    rf"{WORD_START}(?=[\w+-]{{1,64}}[.:@])(?<![A-Za-z0-9]\.)(?P<address>"
     r"(?P<ipv4>(?:[0-9]{1,3}\.){3}[0-9]{1,3})(?!\.?[A-Za-z0-9])"
-    r"|(?:(?P<user>[A-Za-z0-9][\w.+-]{0,63})@)?(?P<host>(?:[A-Za-z0-9-]{1,63}\.){1,12}[A-Za-z][A-Za-z0-9-]*)"
+    r"|(?:(?P<user>[A-Za-z0-9][\w.+-]{0,63})@)?(?P<host>(?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,12}[A-Za-z][A-Za-z0-9-]*)"
     r"|(?<!:)(?P<ipv6>[0-9a-fA-F]{1,4}(?::[0-9a-fA-F]{0,4}){2,7})(?![\w:])"
     r"|(?P<account>[0-9]{12})(?=:[a-z])"
     r")"
@@ -34,26 +40,26 @@ _STAND_IN_V4 = ipaddress.ip_network("198.18.0.0/15")  # reserved for benchmarks,
 class Addresses:
     def __init__(self, stand_ins: StandIns, known_hosts: Iterable[str]) -> None:
         self._stand_ins = stand_ins
-        self._known_hosts = {host.lower() for host in known_hosts}
+        self._known_domains = tuple(f".{host.lower()}" for host in known_hosts if "." in host)
 
     def replace_in(self, text: str) -> str:
-        return _ADDRESS.sub(self._replace, text)
+        return _ADDRESS.sub(lambda match: match["lead"] + self._replace(match), text)
 
     def _replace(self, match: re.Match[str]) -> str:
         if match["account"]:
-            return self._stand_ins.of(match[0], "account", lambda number: f"{number:012d}")
+            return self._stand_ins.of(match["address"], "account", lambda number: f"{number:012d}")
         if not match["host"]:
-            return self._ip(match[0])
+            return self._ip(match["address"])
         host = match["host"]
-        if host.lower() not in self._known_hosts and not _HAS_DOMAIN.fullmatch(host):
-            return match[0]
+        if not f".{host.lower()}".endswith(self._known_domains) and not _HAS_DOMAIN.fullmatch(host):
+            return match["address"]
         user = match["user"] and (
             match["user"] if match["user"] == "git" else self._stand_ins.of(match["user"], "user")
         )
         return f"{user}@{self._host(host)}" if user else self._host(host)
 
     def _host(self, host: str) -> str:
-        if _PUBLIC.fullmatch(host.lower()):
+        if _PUBLIC.fullmatch(host.lower()) or _STAND_IN_HOST.fullmatch(host):
             return host
         service = _SERVICE.findall(host.lower())[0]
         server = host.lower()[len(service) :]

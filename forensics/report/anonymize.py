@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
@@ -10,11 +10,11 @@ import polars as pl
 
 from forensics.analysis.case import Case
 from forensics.redaction.markers import MARKER_PATTERN
-from forensics.report.addresses import PUBLIC_HOST, Addresses
+from forensics.report.addresses import PUBLIC_HOST, WORD_START, Addresses
 from forensics.report.name_positions import stands_as_name, word_before_slash
 from forensics.report.names import KINDS, Names
 from forensics.report.stand_ins import StandIns, canonical
-from forensics.report.store_slice import relation
+from forensics.report.store_slice import NEAREST_SCALE_SETS, relation
 from forensics.report.vocabulary import is_wording
 from forensics.store.schema import TABLES
 
@@ -23,8 +23,6 @@ _UNTOUCHED = (
     rf"|(?:(?:api|docs|app|www)\.)?{PUBLIC_HOST}|(?:github|host)-[0-9]+\.(?:example|ghe\.com)"
 )
 _STAND_IN = rf"(?:{'|'.join(KINDS)})-[0-9]+(?![A-Za-z0-9])"
-# A word also starts after an escaped newline or tab, a colour, or an encoded slash.
-_WORD_START = r"(?:(?<![A-Za-z0-9\\])|(?<=\\[nt])|(?<=[0-9]m)|(?<=%2F)|(?<=s\\))"
 # ARC derives this from the namespace, which a list of likely names would give back.
 _LISTENER_HASH = re.compile(r"(?<=-)[bcdf4-9]{6,8}(?=-listener)")
 _HASH_DIGITS = str.maketrans("0123456789", "456789bcdf")
@@ -34,14 +32,15 @@ _BATCH_ROWS = 200_000
 
 
 class Anonymizer:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, near_misses: Iterable[tuple[str, str]] = ()) -> None:
+        self._near_misses = {canonical(label): scale_set for label, scale_set in near_misses}
         self._names = names.by_canonical_name()
         self._stand_ins = StandIns(self._names)
         hosts = [one for name in self._names.values() if "host" in name.kinds for one in name.spellings]
         self._addresses = Addresses(self._stand_ins, hosts)
         words = [word for word, name in self._names.items() if not (name.kinds == {"host"} and "." in word)]
         self._pattern = re.compile(
-            rf"{_WORD_START}(?:{_UNTOUCHED}|(?P<name>(?i:{_any_of(words)}))(?![A-Za-z0-9])|{_STAND_IN})"
+            rf"{WORD_START}(?:{_UNTOUCHED}|(?P<name>(?i:{_any_of(words)}))(?![A-Za-z0-9])|{_STAND_IN})"
         )
         self.text = lru_cache(4096)(self._text)
 
@@ -64,7 +63,7 @@ class Anonymizer:
     def name(self, value: str) -> str:
         """For a value that is known to be a name, whatever word it is."""
         name = self._names.get(canonical(value))
-        return self._stand_ins.of(value, name.kind) if name and "host" not in name.kinds else self.text(value)
+        return self._stand_in(value) if name and "host" not in name.kinds else self.text(value)
 
     def _column(self, column: pl.Series) -> pl.Series:
         change = self.name if column.name in _NAME_COLUMNS else self.text
@@ -80,11 +79,19 @@ class Anonymizer:
         if name is None:
             return match[0]
         if is_wording(canonical(word)):
-            text, (start, end) = match.string, match.span()
+            text, (start, end) = match.string, match.span("name")
             before, after = text[max(0, start - 120) : start], text[end : end + 120]
             if not self._follows_its_owner(before) and not stands_as_name(word, name, before, after):
-                return word
-        return self._stand_ins.of(word, name.kind)
+                return match[0]
+        return match["lead"] + self._stand_in(word)
+
+    def _stand_in(self, word: str) -> str:
+        """A mistyped label stays as close to its scale set's name as it was."""
+        meant = self._near_misses.get(canonical(word))
+        if meant is None:
+            return self._stand_ins.of(word, self._names[canonical(word)].kind)
+        scale_set = self.name(meant)
+        return self._stand_ins.of(word, scale_set, lambda number: f"{scale_set}x{number}")
 
     def _follows_its_owner(self, before: str) -> bool:
         """As in OWNER/REPO and NAMESPACE/NAME."""
@@ -108,7 +115,8 @@ def anonymizer_for(case: Case) -> Anonymizer:
         names.add(kind, [value])
     names.add_repositories([question.repository, *re.findall(r"[\w.-]+/[\w.-]+", " ".join(question.notes))])
     names.add_texts(pl.Series([question.runner, *question.notes], dtype=pl.String))
-    return Anonymizer(names)
+    near_misses = case.query(f"SELECT label, meant FROM ({NEAREST_SCALE_SETS}) WHERE distance IN (1, 2)").rows
+    return Anonymizer(names, near_misses)
 
 
 def _examined_rows(case: Case) -> Iterator[pl.DataFrame]:

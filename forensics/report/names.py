@@ -89,7 +89,7 @@ class Names:
         self.add_texts(pl.concat([rows[column].unique() for column in _TEXT_COLUMNS if column in rows.columns]))
 
     def add_texts(self, texts: pl.Series) -> None:
-        for place in _PLACES:
+        for place in _PLACES if len(texts) else ():
             for found in texts.filter(texts.str.contains(place)).str.extract_all(place).explode().drop_nulls().unique():
                 self._add_groups(re.match(place, found))
 

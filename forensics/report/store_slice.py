@@ -33,6 +33,13 @@ _RANKS: dict[Table, str] = {
     "jobs": "0",
     "coverage": "0",
 }
+# That no scale set serves a job can only be shown beside the one that comes closest.
+NEAREST_SCALE_SETS = """
+    SELECT job.labels[-1] AS label, known.scale_set, known.labels[1] AS meant,
+        damerau_levenshtein(known.labels[1], replace(lower(job.labels[-1]), '_', '-')) AS distance
+    FROM job_timeline AS job, scale_sets AS known
+    WHERE is_asked AND job.scale_set IS NULL AND NOT has_started AND NOT is_hosted AND is_described
+    QUALIFY row_number() OVER (PARTITION BY label ORDER BY distance, known.scale_set) = 1"""
 _RANKED: tuple[Table, ...] = ("logs", "events", "objects")
 _STREAM = ("cluster", "source", "namespace", "pod", "pod_uid", "container", "restart")
 # Readers keep the largest count of equal lines in any one capture, so equal lines must share one.
@@ -85,7 +92,15 @@ def read_slice(case: Case, explanation: Explanation, *, whole_controller_log: bo
         tables[table] = pl.DataFrame(relation(case, sql).to_arrow_table())
         if tables[table].height == _MOST_ROWS:
             unread[table] = case.query(f"SELECT count(*) FROM ({rows})").rows[0][0] - _MOST_ROWS
+    tables["coverage"] = pl.concat([tables["coverage"], _end_of_data(case)], how="diagonal_relaxed")
     return Slice(tables, unread)
+
+
+def _end_of_data(case: Case) -> pl.DataFrame:
+    """A job waits until the data ends, and the last row may be another scale set's."""
+    sql = """SELECT 'report' AS capture, 'report' AS source, 'report' AS kind, false AS gap,
+        observed_until AS since, observed_until AS until FROM extent WHERE observed_until IS NOT NULL"""
+    return pl.DataFrame(relation(case, sql).to_arrow_table())
 
 
 def relation(case: Case, sql: str) -> duckdb.DuckDBPyRelation:
@@ -99,6 +114,7 @@ def _wanted_rows(table: Table, whole_controller_log: bool) -> str:
     if table == "objects":
         # The view's scale_set is a conclusion, which may name a cluster; the store's is an index.
         columns[columns.index("scale_set")] = "regexp_extract(scale_set, '[^:]*$') AS scale_set"
+        wanted += f" OR kind = 'AutoscalingRunnerSet' AND scale_set IN (SELECT scale_set FROM ({NEAREST_SCALE_SETS}))"
     if table == "logs":
         columns += ["component", "scale_set AS owner"]
         wanted += " OR component = 'controller'" if whole_controller_log else ""

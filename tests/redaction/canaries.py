@@ -40,6 +40,10 @@ ONE_LINE = [
     ("named-secret", f"logging in with password: {MARK}"),
     ("named-secret", f"./config.sh --url https://github.com/a --token {MARK} --ephemeral"),
     ("named-secret", f'{{"auths":{{"r.test":{{"auth":"{MARK}"}}}}}}'),
+    ("named-secret", f"starting with DEPLOY_TOKEN_PROD={MARK} set"),
+    ("github-token", f"registering with A{_UPPER[:28]}"),
+    ("argument", f'spec {{"command":["/bin/sh"],"args":["-c","[ -f x ] && login {MARK}"]}}'),
+    ("argument", f"&Container{{Name:runner,Command:[/bin/login {MARK}],Args:[],}}"),
     ("misplaced-value", f'strconv.ParseInt: parsing \\"{MARK}\\": invalid syntax'),
     ("env-value", f"DATABASE=a {MARK}"),
     ("env-value", f'declare -x DATABASE="{MARK}"'),
@@ -99,6 +103,7 @@ MANY_LINES = [
     ("pem", [_FILL[:64], _END]),
     ("job-message", JOB_MESSAGE),
     ("job-message", JOB_MESSAGE[4:]),
+    ("job-message", [f"some viewer | {line}" for line in JOB_MESSAGE]),
     ("job-message", [JOB_MESSAGE[0], *_JOB_MESSAGE]),
     ("job-message", [f"{JOB_MESSAGE[0]} {''.join(_JOB_MESSAGE)}"]),
     (

@@ -48,6 +48,7 @@ def test_a_secret_gives_way_to_its_rules_marker(rule, text):
         "env:\n- name: A\n  valueFrom:\n    secretKeyRef:\n      key: token\n      name: gh-auth\nimage: runner:2",
         "Env:\n  Name:  LOG_LEVEL\n  Value:  debug\n  Name:  A\n  Value From:\n    Secret Key Ref:\n      Key: a",
         '"env": [\n  {\n    "name": "LOG_LEVEL",\n    "value": "debug"\n  }\n]',
+        '{"command":["/home/runner/run.sh"],"args":["--update-strategy=eventual"]}',
         "    Command:\n      /home/runner/run.sh\n    State: Running",
     ],
 )

@@ -50,7 +50,8 @@ def test_wording_survives_a_name_that_is_one_of_its_words(kind, text):
 
 def test_names_are_found_in_text_alone_and_keep_their_relations():
     text = (
-        '"githubConfigUrl":"https://git.zorg.fi/Zorg" workflowRef=zorg/wallet/.github/workflows/ci.yml@refs/heads/fix/pay '
+        '"githubConfigUrl":"https://git.zorg.fi/Zorg" '
+        "workflowRef=zorg/wallet/.github/workflows/ci.yml@refs/heads/fix/pay "
         'GET https://api.git.zorg.fi:8443/repos/zorg/wallet "nodeName":"ip-10-2-3-4.ec2.internal" ip-10-2-3-4 '
         "10.2.3.4:443 [fd00:12::7]:80 127.0.0.1 jane.roe@zorg.com lookup proxy.zorg.corp "
         "zebra-5c7d9f46-listener ubuntu-latest https://api.github.com/rate_limit at 10:00:07"
@@ -68,6 +69,18 @@ def test_names_are_found_in_text_alone_and_keep_their_relations():
     assert hider.key()["repo-1"] == "wallet"
 
 
+@pytest.mark.parametrize("word", ["zebra", "git.zebra.com", "10.2.3.4", "A1B2.gr7.us-east-1.eks.amazonaws.com"])
+@pytest.mark.parametrize(
+    "text", ["a\\n@", "\\u003c@\\u003e", "\x1b[31m@\x1b[0m", "C:\\work\\@", "*.@", "a%2F@", "a_@."]
+)
+def test_a_name_is_found_whatever_is_around_it(word, text):
+    before, after = text.split("@")
+    shown = anonymizer(org=["zebra"]).text(before + word + after)
+    assert word not in shown
+    assert shown.startswith(before)
+    assert shown.endswith(after)
+
+
 def test_numbers_are_not_taken_for_names():
     text = '[WORKER 2026-03-02 10:00:16Z INFO Worker]  "v": "1" replicas=1 min=7 /runnerscalesets/7/sessions'
     assert anonymizer(text, ns=["7"], branch=["1"]).text(text) == text
@@ -83,6 +96,13 @@ def test_a_runs_on_label_stays_equal_to_its_scale_sets_name():
     names = Names()
     names.add_rows(jobs.with_columns(source=pl.lit("gpu-a100-x7k2p-runner-9qz4m")))
     assert Anonymizer(names).rows(jobs).row(0) == (["set-1", "self-hosted"], "org-1/repo-1", "branch-1")
+
+
+def test_a_mistyped_label_stays_close_to_the_name_that_was_meant():
+    names = Names()
+    names.add("set", ["zebra"])
+    names.add("label", ["zerba", "giraffe"])
+    assert Anonymizer(names, [("zerba", "zebra")]).text("zerba zebra giraffe") == "set-1x1 set-1 label-1"
 
 
 def test_a_node_loses_its_cloud_identity_and_other_teams_images():

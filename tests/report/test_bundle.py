@@ -50,6 +50,17 @@ def test_an_anonymized_report_explains_itself_and_names_nobody(sample):
     assert not REAL_NAMES.findall(everything_in("a.zip"))
 
 
+def test_a_job_that_no_scale_set_serves_keeps_its_finding_and_its_wait():
+    folder = Path(shutil.copytree(SAMPLES / "backoff", "input"))
+    (jobs,) = folder.glob("github/*.json")
+    jobs.write_text(jobs.read_text().replace('"build"', '"biuld"'))
+    with opened(folder, run=jobs.stem) as case:
+        before, bundle = case.explain(), build_bundle(case, ReportOptions("a.zip", anonymize=True))
+    assert [one.cause for one in before.findings] == ["no-matching-scale-set"]
+    assert (findings(bundle.explanation), bundle.warnings) == (findings(before), [])
+    assert bundle.explanation.jobs[0].wait == before.jobs[0].wait
+
+
 def test_the_command_writes_the_zip_and_the_key_beside_it(forensics):
     asked = ["--from", SAMPLES / "backoff", "--offline", "--scale-set", "build", "--since", "2026-01-01T00:00:00Z"]
     assert "out.key.json" in forensics("report", *asked, "--anonymize", "-o", "out.zip").stdout
