@@ -3,7 +3,8 @@ import sys
 import pyarrow as pa
 import pytest
 
-from forensics.cli.app import main
+from forensics.cli.app import app
+from forensics.errors import ForensicsError
 from forensics.importer.run import import_paths
 from forensics.intake import Intake
 from forensics.store.location import Store
@@ -13,15 +14,16 @@ from tests.conftest import SAMPLES
 
 @pytest.fixture
 def run(monkeypatch, capsys):
-    """Runs a command in this process, which spares each call the start-up."""
+    """Runs a command in this process, which spares each call the start-up. Not through main(), which ends the process."""
 
-    def call(*arguments, code=0):
-        monkeypatch.setattr(sys, "argv", ["forensics", *map(str, arguments)])
+    def call(*arguments, fails=False):
         monkeypatch.setenv("COLUMNS", "140")
-        with pytest.raises(SystemExit) as stopped:
-            main()
+        with pytest.raises(ForensicsError if fails else SystemExit) as stopped:
+            app([str(argument) for argument in arguments])
+        if fails:
+            print(stopped.value, file=sys.stderr)
         printed = capsys.readouterr()
-        assert stopped.value.code == code, printed.err
+        assert fails or stopped.value.code == 0, printed.err
         return printed
 
     return call

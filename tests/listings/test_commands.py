@@ -51,7 +51,7 @@ def test_a_long_result_loses_no_row(run, sample):
 
 
 def test_bad_sql_gets_one_line(run, sample):
-    printed = run("sql", "SELECT nothing_here FROM logs", sample("backoff"), code=1)
+    printed = run("sql", "SELECT nothing_here FROM logs", sample("backoff"), fails=True)
     assert (printed.out, printed.err.count("\n")) == ("", 1)
 
 
@@ -60,7 +60,7 @@ def test_causes_lists_the_catalogue_and_shows_one(run):
     assert re.findall(r"^  ([a-z-]+) ", run("causes").out, re.MULTILINE) == ids
     assert [one["id"] for one in json.loads(run("causes", "--format=json").out)] == ids
     assert "kubectl patch ephemeralrunnerset" in run("causes", "listener-deadlock").out
-    assert "did you mean listener-deadlock?" in run("causes", "deadlock", code=1).err
+    assert "did you mean listener-deadlock?" in run("causes", "deadlock", fails=True).err
 
 
 def test_causes_names_a_broken_rule_and_lists_the_rest(run, tmp_path):

@@ -59,8 +59,8 @@ def test_containers_restarts_silent_attempts_and_gaps_are_named(run):
 
 @pytest.mark.parametrize("name", ["6825s", "build-gdmrq-runer-6825s"])
 def test_an_unknown_pod_gets_the_nearest_names(run, sample, name):
-    assert "the nearest names are ci/build-gdmrq-runner-6825s," in run("logs", name, sample("backoff"), code=1).err
+    assert "the nearest names are ci/build-gdmrq-runner-6825s," in run("logs", name, sample("backoff"), fails=True).err
 
 
 def test_a_name_is_never_sql(run, sample):
-    assert "no pod ' OR true --" in run("logs", "' OR true --", sample("backoff"), code=1).err
+    assert "no pod ' OR true --" in run("logs", "' OR true --", sample("backoff"), fails=True).err
