@@ -9,8 +9,9 @@ import duckdb
 
 from forensics.analysis.catalogue import load_causes
 from forensics.analysis.engine import Engine, Parameters, Result, connect
-from forensics.analysis.loading import Window, despite_compaction, load
+from forensics.analysis.loading import despite_compaction, load
 from forensics.analysis.verdict import assemble
+from forensics.analysis.window import Window
 from forensics.explanation import Explanation
 from forensics.question import Question
 from forensics.store.location import Store
@@ -32,7 +33,7 @@ class Case:
 
     @property
     def skipped_rules(self) -> list[str]:
-        return self.engine.skipped_rules
+        return sorted(self.engine.builder.skipped_rules)
 
     def query(self, sql: str, parameters: Parameters | None = None) -> Result:
         return self.engine.query(sql, parameters)

@@ -57,6 +57,7 @@ class Cause:
     strikes_jobs: bool
     known_bug: KnownBug | None
     fix: list[FixStep]
+    only_with: dict[FixStep, str]  # the steps that apply only where the evidence has that signal
 
 
 @dataclass(frozen=True)
@@ -94,15 +95,8 @@ def _read_cause(path: Path) -> Cause:
     if not parts:
         raise ValueError("it must start with a TOML header between the lines /* and */")
     header = _checked(tomllib.loads(parts["header"]))
-    try:
-        known_bug = KnownBug(**header["known-bug"]) if header["known-bug"] else None
-        fix = [
-            FixStep(**{"command": None} | {key: _line(value) for key, value in step.items()}) for step in header["fix"]
-        ]  # type: ignore[arg-type]
-    except (TypeError, AttributeError):
-        raise ValueError("a fix takes step, why, command and warning; known-bug takes versions and url") from None
-    if any(step.step not in ("now", "verify", "prevent") for step in fix):
-        raise ValueError("a fix's step is now, verify or prevent")
+    fix = [_fix_step(step) for step in header["fix"]]
+    bug = _texts(header["known-bug"], required={"versions", "url"}) if header["known-bug"] else None
     return Cause(
         id=path.stem,
         path=path,
@@ -121,8 +115,9 @@ def _read_cause(path: Path) -> Cause:
         overrides=header["overrides"],
         is_fallback=header["fallback"],
         strikes_jobs=header["strikes-jobs"],
-        known_bug=known_bug,
+        known_bug=KnownBug(**bug) if bug else None,
         fix=fix,
+        only_with={step: raw["only-with"] for step, raw in zip(fix, header["fix"], strict=True) if "only-with" in raw},
     )
 
 
@@ -141,3 +136,17 @@ def _checked(header: dict[str, Any]) -> dict[str, Any]:
 
 def _line(text: str) -> str:
     return " ".join(text.split())
+
+
+def _fix_step(table: Any) -> FixStep:
+    step = _texts(table, required={"step", "why"}, optional=frozenset({"command", "warning", "only-with"}))
+    if step["step"] not in ("now", "verify", "prevent"):
+        raise ValueError("a fix's step is now, verify or prevent")
+    return FixStep(step["step"], step["why"], step.get("command"), step.get("warning"))
+
+
+def _texts(table: Any, required: set[str], optional: frozenset[str] = frozenset()) -> dict[str, Any]:
+    fits = isinstance(table, dict) and required <= table.keys() <= required | optional
+    if not fits or not all(isinstance(value, str) for value in table.values()):
+        raise ValueError(f"{table!r} must have texts for {' and '.join(sorted(required))}, and no unknown keys")
+    return {key: _line(value) for key, value in table.items()}

@@ -7,7 +7,8 @@ from datetime import datetime
 import duckdb
 
 from forensics.analysis.catalogue import load_causes
-from forensics.analysis.engine import Parameters, Result, connect, only_select
+from forensics.analysis.engine import Parameters, Result, connect
+from forensics.analysis.library import only_select
 from forensics.analysis.loading import attach, despite_compaction
 from forensics.errors import ForensicsError
 from forensics.question import Question
@@ -52,4 +53,4 @@ def query(
     until: datetime | None = None,
 ) -> Result:
     with streaming(store, sql, parameters, cluster=cluster, since=since, until=until) as cursor:
-        return Result([column[0] for column in cursor.description], cursor.fetchall())
+        return Result.of(cursor)

@@ -14,7 +14,7 @@ from forensics.times import format_duration
 _PLACEHOLDER = re.compile(r"(: )?\{(\w+)\}")
 _LONGEST_DETAIL = 200
 _LONGEST_QUOTE = 2000
-_UNKNOWN_IN_PROSE = {"scale_set": "a scale set", "exit_codes": ""}
+_UNKNOWN_IN_PROSE = {"scale_set": "the scale set", "exit_codes": ""}
 
 Values = dict[str, str | None]
 
@@ -32,13 +32,13 @@ def finding_from(row: Row, cause: Cause, revisions: list[Row]) -> Finding:
         state=row["state"],
         started_at=row["started_at"],
         ended_at=row["ended_at"],
-        summary=re.sub(r"^(a scale set|runners)", lambda start: start[0].capitalize(), summary),
+        summary=re.sub(r"^(the scale set|runners)", lambda start: start[0].capitalize(), summary),
         explanation=cause.explanation,
         led_to=row["led_to"],
         run_ids=row["run_ids"],
         job_ids=row["job_ids"],
         evidence=[evidence_from(quotation) for quotation in row["quotations"]],
-        fix=[_filled(step, values) for step in cause.fix if not (recovered and step.step == "now")],
+        fix=[_filled(step, values) for step in cause.fix if _applies(step, cause, row)],
         changes=changes_before(revisions, row["scale_set"], row["started_at"]),
         known_bug=cause.known_bug,
     )
@@ -46,6 +46,12 @@ def finding_from(row: Row, cause: Cause, revisions: list[Row]) -> Finding:
 
 def evidence_from(row: Row) -> Evidence:
     return Evidence(**row | {"text": _shortened(row["text"], _LONGEST_QUOTE)})
+
+
+def _applies(step: FixStep, cause: Cause, row: Row) -> bool:
+    if step.step == "now" and row["state"] == "recovered":
+        return False
+    return step not in cause.only_with or cause.only_with[step] in row["signal_names"]
 
 
 def _values(row: Row) -> Values:

@@ -5,7 +5,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import duckdb
+
 from forensics import queries
+from forensics.errors import ForensicsError
 
 QUERIES = Path(queries.__file__).parent
 LAYERS = ("tables", "signals", "timeline", "attribution", "views")
@@ -47,5 +50,15 @@ def names_in(sql: str) -> list[str]:
     return list(dict.fromkeys(relation or macro for relation, macro in _REFERENCE.findall(code)))
 
 
-def read_query(name: str) -> str:
-    return (QUERIES / "questions" / f"{name}.sql").read_text(encoding="utf-8")
+def read_query(name: str, folder: str = "questions") -> str:
+    return (QUERIES / folder / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def only_select(sql: str) -> str:
+    """The one statement in `sql`, without its semicolon, if it only reads."""
+    statements = duckdb.extract_statements(sql)
+    if len(statements) != 1 or statements[0].type not in (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN):
+        raise ForensicsError("the SQL must be a single SELECT; the store cannot be changed through SQL")
+    encoded = sql.encode()  # token positions count bytes
+    last = duckdb.tokenize(sql)[-1][0]
+    return encoded[:last].decode() if encoded[last : last + 1] == b";" else sql

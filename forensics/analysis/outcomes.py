@@ -38,7 +38,7 @@ def job_from(row: Row) -> Job:
 
 def _sentence(row: Row) -> str:
     if row["outcome"] == "diagnosed":
-        return f"Cause: {', '.join(row['causes'])}."
+        return f"{_fate(row)}; cause: {', '.join(row['causes'])}."
     step = f'its own step "{row["failed_step"]}" failed' if row["failed_step"] else "failed in its own steps"
     return _SENTENCES[row["outcome"]].format(
         longest=_duration(row["longest_seconds"] or 0),
@@ -46,6 +46,13 @@ def _sentence(row: Row) -> str:
         usual=f" (usually {_duration(row['usual_seconds'])} on this scale set)" if row["usual_jobs"] else "",
         failure="timed out" if row["conclusion"] == "timed_out" else step,
     )
+
+
+def _fate(row: Row) -> str:
+    if not row["has_started"]:
+        return "Never got a runner" if row["status"] == "completed" else "Still queued"
+    ending = {"success": "succeeded", "failure": "failed", "cancelled": "was cancelled", "timed_out": "timed out"}
+    return f"Started, then {ending[row['conclusion']]}" if row["conclusion"] in ending else "Started"
 
 
 def _duration(seconds: float) -> str:

@@ -3,8 +3,8 @@
 from forensics.analysis import advice
 from forensics.analysis.engine import Engine, Row
 from forensics.analysis.findings import evidence_from, finding_from
-from forensics.analysis.loading import Window
 from forensics.analysis.outcomes import HEALTHY, job_from
+from forensics.analysis.window import Window
 from forensics.explanation import Environment, Explanation, Finding, Gap, Job, ScaleSet, Subject, Verdict
 from forensics.question import Question
 from forensics.times import format_time
@@ -16,13 +16,14 @@ _MOST_JOBS_OF_A_FLEET = 200
 
 def assemble(engine: Engine, question: Question, window: Window | None) -> Explanation:
     causes = {cause.id: cause for cause in engine.catalogue.causes}
+    engine.builder.build_for("FROM evidence, overview, job_outcomes, subject_gaps, unclaimed_errors, spec_changes")
     rows = engine.ask("findings")
-    revisions = engine.ask("changes") if rows else []
+    revisions = engine.rows("FROM spec_changes")
     findings, elsewhere = (
         [finding_from(row, causes[row["cause"]], revisions) for row in rows if row["is_subject"] == is_subject]
         for is_subject in (True, False)
     )
-    overview = engine.ask("overview")[0]
+    overview = engine.rows("FROM overview")[0]
     job_rows = engine.rows("FROM job_outcomes ORDER BY attempt, job_key")
     gaps = engine.rows("FROM subject_gaps")
     unclaimed = engine.rows("FROM unclaimed_errors")
@@ -48,7 +49,7 @@ def assemble(engine: Engine, question: Question, window: Window | None) -> Expla
         unclaimed_errors=[evidence_from(row) for row in unclaimed[:_MOST_UNCLAIMED]],
         notes=[
             *question.notes,
-            *engine.skipped_rules,
+            *sorted(engine.builder.skipped_rules),
             *_caveats(question, overview, job_rows, window),
             *(
                 f"{count} more {what} are not listed; narrow the question to see them."

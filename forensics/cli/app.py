@@ -29,10 +29,7 @@ COMMANDS = {
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _name, _module in COMMANDS.items():
-    try:
-        app.command(_name)(with_option_groups(getattr(importlib.import_module(f"forensics.cli.{_module}"), _module)))
-    except ModuleNotFoundError:
-        continue
+    app.command(_name)(with_option_groups(getattr(importlib.import_module(f"forensics.cli.{_module}"), _module)))
 
 
 def _print_version(wanted: bool) -> None:
@@ -51,10 +48,20 @@ def forensics(
 
 
 def main() -> None:
+    code = 0
     try:
-        app(prog_name="forensics")
-    except ForensicsError as error:
-        warn(f"forensics: {error}")
-        sys.exit(1)
+        try:
+            app(prog_name="forensics")
+        except SystemExit as stop:
+            code = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+        except ForensicsError as error:
+            code = 1
+            warn(f"forensics: {error}")
+        sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass  # the reader, such as `head`, has seen enough
+    except OSError as error:
+        code = 1
+        warn(f"forensics: {error}; check the disk and the output's destination")
+    # Everything is on disk by now. A normal exit would wait for any upload that a dead bucket has left hanging.
+    os._exit(code)

@@ -1,6 +1,7 @@
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -68,8 +69,6 @@ def _cleaner(case: "Case", data: DataOptions, anonymize: bool) -> Callable[[str]
 
 
 def _print(explanation: "Explanation", output_format: Format, case: "Case", clean: Callable[[str], str]) -> None:
-    from forensics.explanation import map_text
-
     if output_format is Format.json:
         print(json.dumps(explanation.to_json(), indent=1))
     elif output_format is Format.text:
@@ -77,9 +76,13 @@ def _print(explanation: "Explanation", output_format: Format, case: "Case", clea
 
         print_explanation(explanation)
     else:
+        from forensics.listings.story import cleaned
         from forensics.render.html import to_html
         from forensics.render.markdown import to_markdown
 
         is_page = output_format is Format.html
-        story = map_text(case.story(every_line=is_page, limit=_MOST_STORY_LINES), clean)
+        story = cleaned(case.story(every_line=is_page, limit=_MOST_STORY_LINES), clean)
+        if len(story) == _MOST_STORY_LINES:
+            cut = f"The log is cut to {len(story):,} lines, the cited ones first; narrow it with --since and --until."
+            explanation = replace(explanation, notes=[*explanation.notes, cut])
         sys.stdout.buffer.write((to_html if is_page else to_markdown)(explanation, story).encode(errors="replace"))

@@ -13,10 +13,11 @@ grouped AS (
         arg_max_null(cleared_at, holds_until) AS cleared_at,
         coalesce(arg_max(is_over, holds_until), false) AS is_over,
         coalesce(
-            if(bool_or(component = 'listener'), 'no-listener', NULL), any_value(stage),
+            if(bool_or(component = 'listener' AND (origin != 'log' OR stage IS NULL)), 'no-listener', NULL), any_value(stage),
             if(bool_or(component = 'controller'), 'registering', 'connecting')
         ) AS stage,
         list(DISTINCT runner) FILTER (runner IS NOT NULL) AS runner_names,
+        list(DISTINCT signal) AS signal_names,
         bool_or(origin = 'object') AS was_watched,
         arg_max(detail, (certainty, coalesce(amount != 0, true), -coalesce(fact_id, 0))) FILTER (detail != '') AS detail,
         arg_max({'pod': pod, 'namespace': namespace, 'runner': runner}, (pod IS NOT NULL, coalesce(fact_id, 0))) AS place,

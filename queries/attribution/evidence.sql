@@ -10,17 +10,17 @@ WITH cited AS (
         AND coalesce(struck_runner = support.runner, true)
         AND coalesce(time BETWEEN started_at - INTERVAL 2 MINUTE AND coalesce(ended_at, holds_until), true)
     WHERE support.confidence IS NULL
+        AND NOT EXISTS (FROM incident_sightings AS own WHERE (own.cause, own.source, own.text) = (support.cause, support.source, support.text))
 ),
 
 folded AS (
     SELECT
         incident_id, signal, origin,
         coalesce(max(list_position(['possible', 'likely', 'confirmed'], confidence)), 0) AS certainty,
-        arg_min({'time': time, 'source': source, 'line': line, 'pod_uid': pod_uid, 'text': text}, (coalesce(time, 'infinity'), source, coalesce(line, 0))) AS first,
-        -- The controller logs a returned error a second time.
-        coalesce(nullif(count(DISTINCT (source, line, time)) FILTER (NOT contains(text, 'Reconciler error')), 0), count(*)) AS count,
+        arg_min({'time': time, 'source': source, 'line': line, 'pod_uid': pod_uid, 'text': text}, (is_echo, coalesce(time, 'infinity'), source, coalesce(line, 0))) AS first,
+        coalesce(nullif(count(DISTINCT (source, line, time)) FILTER (NOT is_echo), 0), count(*)) AS count,
         max(time) AS last_time
-    FROM cited
+    FROM (SELECT *, is_echoed(text) AS is_echo FROM cited)
     WHERE source IS NOT NULL AND text IS NOT NULL
     GROUP BY incident_id, signal, origin, if(signal = 'container-failed', amount, NULL),
         shape(if(signal IS NOT NULL AND origin = 'log', coalesce(detail, ''), text))

@@ -46,8 +46,9 @@ chained AS (
 SELECT
     judged.*, coalesce(led_to, []) AS led_to, ['possible', 'likely', 'confirmed'][certainty] AS confidence,
     row_number() OVER (
-        ORDER BY NOT is_subject, is_blip, certainty = 1, coalesce(depth, 0),
+        ORDER BY NOT is_subject, is_blip, NOT (is_subject OR list_contains(scale_set_list, judged.scale_set) IS TRUE),
+            certainty = 1, coalesce(depth, 0),
             if(is_subject AND (SELECT names_run FROM asked), -weight, (state != 'ongoing')::INT), -certainty, -len(run_ids), started_at, incident_id
     ) AS position
-FROM judged LEFT JOIN chained USING (incident_id), week
+FROM judged LEFT JOIN chained USING (incident_id), week, subject_scope
 WHERE is_subject OR coalesce(holds_until >= week_start, true)

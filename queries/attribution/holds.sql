@@ -36,8 +36,8 @@ clearings AS (
 ),
 
 starts AS (
-    SELECT scale_set, started_at AS time FROM job_starts WHERE started_at IS NOT NULL
-    UNION ALL SELECT scale_set, time FROM distant_starts
+    SELECT scale_set, started_at AS time, false AS is_distant FROM job_starts WHERE started_at IS NOT NULL
+    UNION ALL SELECT scale_set, time, true FROM distant_starts
 ),
 
 bounded AS (
@@ -46,9 +46,9 @@ bounded AS (
         coalesce(keyed.time + lasts, 'infinity') AS expires_at,
         CASE
             WHEN struck_runner IS NOT NULL AND until IS NULL THEN keyed.time
-            WHEN until IS NOT NULL THEN nullif(until, 'infinity')
-            WHEN clearings.time <= expires_at THEN clearings.time
-            WHEN lasts IS NULL THEN starts.time
+            WHEN until IS NOT NULL THEN coalesce(nullif(until, 'infinity'), if(is_distant, starts.time, NULL))
+            WHEN least(clearings.time, if(is_distant OR lasts IS NULL, starts.time, NULL)) <= expires_at
+                THEN least(clearings.time, if(is_distant OR lasts IS NULL, starts.time, NULL))
         END AS cleared_at,
         if(keyed.time IS NULL, NULL, coalesce(cleared_at, until, expires_at)) AS holds_until,
         cleared_at IS NOT NULL OR until IS NULL AND coalesce(clearings.time, starts.time) IS NOT NULL AND isfinite(expires_at)

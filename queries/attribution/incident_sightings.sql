@@ -10,7 +10,7 @@ WITH adopted AS (
         SELECT
             *,
             min(scale_set) OVER same_cause AS sole_scale_set,
-            coalesce(scope = 'unknown' AND sole_scale_set = max(scale_set) OVER same_cause AND (
+            coalesce(scope = 'unknown' AND job_key IS NULL AND sole_scale_set = max(scale_set) OVER same_cause AND (
                 time IS NULL OR time BETWEEN min(if(scale_set IS NULL, NULL, since)) OVER same_cause - INTERVAL 1 MINUTE
                     AND max(if(scale_set IS NULL, NULL, time)) OVER same_cause + INTERVAL 1 MINUTE
             ), false) AS is_adopted

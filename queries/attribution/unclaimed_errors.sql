@@ -1,7 +1,7 @@
 -- The subject's errors that no cause accounts for, repeats folded.
 SELECT
     unnest(arg_min({'time': time, 'source': source, 'line': line, 'pod_uid': pod_uid, 'text': text}, fact_id)),
-    coalesce(nullif(count(*) FILTER (NOT contains(text, 'Reconciler error')), 0), count(*)) AS count,
+    coalesce(nullif(count(*) FILTER (NOT is_echoed(text)), 0), count(*)) AS count,
     max(time) AS last_time
 FROM signals, subject_scope AS subject
 WHERE (level IN ('ERROR', 'FATAL') AND signal NOT IN ('job-finished', 'runner-stopping') OR origin = 'event' AND level = 'WARN')

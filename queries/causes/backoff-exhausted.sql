@@ -12,13 +12,9 @@ cleared-by = ["runner-connected", "job-started"]
 
 [[fix]]
 step = "now"
-why = "Fix what kills the pods, then delete the Failed runners to free their slots. They have no job."
-command = "kubectl get ephemeralrunners -n {namespace} -l actions.github.com/scale-set-name={name}"
-
-[[fix]]
-step = "now"
-why = "For example:"
+why = "Once the pods can start, delete each Failed runner to free its slot. It has no job."
 command = "kubectl delete ephemeralrunner -n {namespace} {runner}"
+only-with = "retries-spent"
 
 [[fix]]
 step = "verify"
@@ -28,6 +24,7 @@ command = "kubectl get ephemeralrunners -n {namespace} -l actions.github.com/sca
 [[fix]]
 step = "prevent"
 why = "Upgrade to 0.12.1 or later, which replaces failed runners by itself."
+only-with = "retries-spent"
 */
 SELECT fact.*, coalesce(gone_at, 'infinity') AS until, 'confirmed' AS confidence
 FROM signals AS fact LEFT JOIN runners USING (scale_set, runner)

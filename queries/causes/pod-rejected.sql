@@ -18,7 +18,7 @@ command = "kubectl describe resourcequota,limitrange -n {namespace}"
 
 [[fix]]
 step = "now"
-why = "Then delete the Failed runners. They have no job."
+why = "Delete each Failed runner to free its slot. It has no job."
 command = "kubectl delete ephemeralrunner -n {namespace} {runner}"
 
 [[fix]]

@@ -17,7 +17,7 @@ command = "kubectl get rolebindings -n {namespace} -o wide"
 
 [[fix]]
 step = "now"
-why = "Then restart the controller to skip its retry delay."
+why = "Restart the controller to skip its retry delay."
 command = "kubectl rollout restart deployment -n {controller_namespace} -l app.kubernetes.io/part-of=gha-rs-controller"
 
 [[fix]]

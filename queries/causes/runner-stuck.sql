@@ -39,7 +39,8 @@ silent AS (
 podless AS (
     SELECT fact.* REPLACE ('has had no pod for minutes' AS detail), gone_at
     FROM signals AS fact JOIN jobless USING (scale_set, runner)
-    WHERE signal = 'pod-gone' AND time = last_pod_gone_at AND last_pod_at < time AND time < seen_until - INTERVAL 5 MINUTE
+    WHERE signal = 'pod-gone' AND time = last_pod_gone_at AND last_pod_at < time AND (has_status OR created_at < first_pod_at)
+        AND time < seen_until - INTERVAL 5 MINUTE
 )
 
 SELECT *, coalesce(gone_at, 'infinity') AS until, if(origin = 'object' OR pod_uid IS NOT NULL, 'likely', 'possible') AS confidence

@@ -24,12 +24,10 @@ CREATE MACRO number_field(text, key) AS
 
 CREATE MACRO captured(text, pattern) AS nullif(regexp_extract(text, pattern, 1), '');
 
--- Faults that ARC reports once, at INFO level, and that can then last for days.
+-- Faults that ARC reports once, at INFO level, and that then last for days. Both come from the AutoscalingRunnerSet logger.
 CREATE MACRO is_lasting_fault(message) AS message IN (
     'Creating a new AutoscalingListener is waiting for the running and pending runners to finish. Waiting for the running and pending runners to finish:',
-    'Autoscaling runner set version doesn''t match the build version. Deleting the resource.',
-    'EphemeralRunner has failed more than 5 times. Marking it as failed',
-    'Updating ephemeral runner status to Outdated'
+    'Autoscaling runner set version doesn''t match the build version. Deleting the resource.'
 );
 
 -- All the faults that ARC reports below ERROR level.
@@ -49,3 +47,6 @@ CREATE MACRO is_quiet_fault(message) AS
     OR message LIKE 'Ephemeral runner set is outdated%'
     OR message LIKE 'Listener pod is evicted%'
     OR message = 'retrying request';
+
+-- The controller logs a returned error a second time, and the runner logs what it prints.
+CREATE MACRO is_echoed(text) AS contains(text, 'Reconciler error') OR contains(text, 'Terminal] WRITE ');

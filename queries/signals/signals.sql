@@ -2,7 +2,10 @@
 WITH stated AS (
     SELECT
         cluster, capture, source, line, time, component, subject, namespace, pod, pod_uid, container, level, run_id,
-        signal, complaint, text, 'log' AS origin,
+        signal, text, 'log' AS origin, message IS NOT NULL AND complaint = text AS is_quiet,
+        -- A record that was wrapped by hand reads as one line.
+        if(contains(complaint, chr(10)), regexp_replace(complaint, '\s*\n\s*', ' ', 'g'), complaint) AS complaint,
+        message IS NULL AND level IS DISTINCT FROM 'FATAL' AS is_plain,
         -- What a job prints is the user's own: it must not be read as ARC's or the kubelet's words.
         format = 'job-log' OR component IN ('runner', 'job-pod') AND (pod IS NOT NULL OR format IS NOT NULL) AS from_runner
     FROM with_stream_subject(line_facts)
@@ -10,28 +13,25 @@ WITH stated AS (
     UNION ALL BY NAME SELECT *, 'object' AS origin FROM object_facts
 ),
 
-wordings AS (
-    SELECT complaint, from_runner, is_log, CASE
-        WHEN from_runner THEN coalesce(runner_trouble(complaint), if(regexp_matches(complaint, '^exec \S+: '), 'cannot-start', NULL))
-        ELSE coalesce(pod_trouble(complaint), if(is_log AND unstructured, runner_trouble(complaint), NULL), if(is_event, NULL, arc_trouble(complaint)))
-    END AS fault, is_event, unstructured
-    FROM (
-        SELECT DISTINCT
-            complaint, coalesce(from_runner, false) AS from_runner, origin = 'log' AS is_log, origin = 'event' AS is_event,
-            complaint = text AND level IS NULL AS unstructured
-        FROM stated WHERE complaint IS NOT NULL
-    )
+classified AS (
+    SELECT *, CASE
+        WHEN complaint IS NULL THEN NULL
+        WHEN from_runner OR is_plain THEN runner_trouble(complaint)
+    END AS runner_fault, CASE
+        WHEN complaint IS NULL OR from_runner THEN NULL
+        ELSE pod_trouble(complaint)
+    END AS pod_fault
+    FROM stated
 ),
 
 named AS (
-    SELECT
-        stated.* EXCLUDE (signal),
-        coalesce(stated.signal, fault, if(level IN ('ERROR', 'FATAL') OR is_event AND level = 'WARN', 'unknown-error', NULL)) AS signal
-    FROM stated
-    LEFT JOIN wordings
-        ON wordings.complaint = stated.complaint AND wordings.from_runner = coalesce(stated.from_runner, false)
-        AND is_log = (origin = 'log') AND is_event = (origin = 'event')
-        AND unstructured = (stated.complaint = text AND level IS NULL)
+    SELECT * REPLACE (coalesce(
+        signal, pod_fault, nullif(runner_fault, 'harmless'),
+        if(complaint IS NULL OR from_runner OR origin = 'event', NULL, arc_trouble(complaint)),
+        runner_fault,
+        if(level IN ('ERROR', 'FATAL') OR origin = 'event' AND level = 'WARN', 'unknown-error', NULL)
+    ) AS signal)
+    FROM classified
 ),
 
 about_arc AS (
@@ -74,10 +74,7 @@ SELECT
         WHEN signal = 'forbidden' THEN replace(captured(complaint, 'cannot (\w+ resource \\?"[^"]*")'), 'resource ', '')
         WHEN signal = 'version-differs' THEN concat(
             'chart ', field(text, '(?:autoscalingRunnerSetVersion|actualVersion)'), ', controller ', field(text, '(?:buildVersion|targetVersion)'))
-        -- Errors nest as "outer: inner", and the innermost parts say what happened.
-        WHEN complaint IS NOT NULL THEN trim(regexp_replace(
-            regexp_replace(complaint, '(?s)^.*(?:[Ff]ailed to [^:]*|An error occur+ed|WRITE ERROR|FailedScheduling|Unschedulable|FailedMount|is forbidden):\s+', ''),
-            '(?s)(?:\.? preemption:|, "documentation_url|: unknown error| no new claims).*|\s+$', ''))
+        WHEN complaint IS NOT NULL AND NOT coalesce(is_quiet, false) THEN gist(complaint)
     END) AS detail,
     coalesce(amount, CASE signal
         WHEN 'container-failed' THEN number_field(text, 'exitCode')

@@ -17,10 +17,11 @@ CREATE MACRO pod_trouble(said) AS CASE
     WHEN regexp_matches(said, '\bEvicted\b|pod is evicted|DisruptionTarget|\bPreempt(ed|ing)\b|TaintManagerEviction: Marking|node was low on resource|The node had condition|imminent node shutdown|\bNodeShutdown\b|\bNodeLost\b|ephemeral local storage usage exceeds|Usage of EmptyDir volume|^ScaleDown: deleting pod|DeadlineExceeded.*active')
         THEN 'pod-evicted'
     WHEN regexp_matches(said, '^NodeNotReady') THEN 'node-not-ready'
-    WHEN regexp_matches(said, 'failed to create containerd task|OCI runtime (create|start) failed|RunContainerError|CreateContainer(Config)?Error|\bStartError\b|has runAsNonRoot and image|exec format error|^exec \S+: (no such file|permission denied)')
+    WHEN regexp_matches(said, 'failed to create containerd task|OCI runtime (create|start) failed|RunContainerError|CreateContainer(Config)?Error|\bStartError\b|has runAsNonRoot and image')
         THEN 'cannot-start'
     WHEN regexp_matches(said, 'CrashLoopBackOff|Back-off restarting failed container') THEN 'crash-looping'
     WHEN regexp_matches(said, 'Startup probe (failed|errored)|failed startup probe') THEN 'startup-probe-failed'
+    WHEN regexp_matches(said, '^(CgroupV1|InvalidDiskCapacity):') THEN 'harmless'
 END;
 
 CREATE MACRO runner_trouble(said) AS CASE
@@ -39,7 +40,8 @@ CREATE MACRO runner_trouble(said) AS CASE
     WHEN regexp_matches(said, 'The runner has received a shutdown signal|runner.* lost communication with the server') THEN 'runner-lost'
     WHEN regexp_matches(said, 'Must not run (interactively )?with sudo|Runner listener exit with terminated error|Exiting with unknown error code|^An error occur+ed: |WRITE ERROR: An error occur+ed: |run(-helper)?\.sh.*(Permission denied|No such file|not found|Read-only file)|Couldn''t find a valid ICU package|Failed to create CoreCLR')
         THEN 'runner-crashed'
-    WHEN regexp_matches(said, 'TaskCanceledException|OperationCanceledException|Catch exception during request|Operation canceled|Back off .* seconds before next retry|\]\s+at \w|--- End of')
+    WHEN regexp_matches(said, '^exec \S+: (exec format error|no such file|permission denied)|^standard_init_linux') THEN 'cannot-start'
+    WHEN regexp_matches(said, 'Process completed with exit code|TaskCanceledException|OperationCanceledException|Catch exception during request|Operation canceled|Back off .* seconds before next retry|\]\s+at \w|--- End of')
         THEN 'harmless'
     WHEN regexp_matches(said, 'Runner connect error: .*(?i)(forbidden|unauthorized|conflict)') THEN NULL
     WHEN regexp_matches(said, '(Runner connect error|request to https?://\S+ failed).*(ServiceUnavailable|Service Unavailable|InternalServerError|Internal Server Error|Bad ?Gateway|Gateway ?Timeout)')
@@ -55,19 +57,19 @@ CREATE MACRO is_network_error(said) AS regexp_matches(
 
 CREATE MACRO github_trouble(said) AS CASE
     WHEN regexp_matches(said, '(?i)rate limit|too many requests|(StatusCode |status="|status code:? |status: )429') THEN 'github-throttled'
-    WHEN regexp_matches(said, 'RunnerScaleSetSessionConflictException|already has an active session|(?s)(create (message )?session|createSession).*(StatusCode |status="|status code:? )409')
+    WHEN regexp_matches(said, 'RunnerScaleSetSessionConflictException|already has an active session|(create (message )?session|createSession).*(StatusCode |status="|status code:? )409')
         THEN 'session-conflict'
     WHEN regexp_matches(said, 'RunnerScaleSetNotFoundException|No runner scale set found|RunnerGroupNotFound|(?i)no runner group found|multiple runner (group|scale sets) found|RunnerScaleSetExistsException|doesn''t belong to this RunnerScaleSet|invalid config URL|failed to parse (githubConfigURL|GitHub config)|Github Config URL is invalid|runner scale set must have a name')
         THEN 'scale-set-unknown'
     WHEN regexp_matches(said, '(?i)queue token (is )?expired|MessageQueueTokenExpired') THEN 'harmless'
-    WHEN regexp_matches(said, 'Bad credentials|Resource not accessible by|JSON web token could not be decoded|Must have admin rights|IP allow list|(StatusCode |status="|status code:? |status: )40[13]|(?s)(registration.token|access.token|admin connection).*(\b40[134]\b|Not Found)')
+    WHEN regexp_matches(said, 'Bad credentials|Resource not accessible by|JSON web token could not be decoded|Must have admin rights|IP allow list|(StatusCode |status="|status code:? |status: )40[13]|(registration.token|access.token|admin connection).*(\b40[134]\b|Not Found)')
         THEN 'github-refused'
-    WHEN regexp_matches(said, '(?s)(next message|/scalesets/messages?|/messages?\?).*(Client\.Timeout exceeded while awaiting|context deadline exceeded)') AND NOT contains(said, 'dial tcp')
+    WHEN regexp_matches(said, '(next message|/scalesets/messages?|/messages?\?).*(Client\.Timeout exceeded while awaiting|context deadline exceeded)') AND NOT contains(said, 'dial tcp')
         THEN 'poll-timed-out'
     WHEN is_network_error(said) THEN 'github-no-route'
     WHEN regexp_matches(said, 'retrying request|^\S+ \S+ \[DEBUG\]') THEN if(regexp_matches(said, 'status: 5\d\d'), 'github-retrying', NULL)
     -- The HTTP client gives up without naming an error only when the answers were 5xx.
-    WHEN regexp_matches(said, '(StatusCode |status="|status code:? |token \(|auth \()5\d\d|giving up after \d+ attempt\(s\)\W*$|(?s)(StatusCode |status=")200.*(EOF|invalid character|failed to (decode|unmarshal))|failed to decode runner scale set message|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error')
+    WHEN regexp_matches(said, '(StatusCode |status="|status code:? |token \(|auth \()5\d\d|giving up after \d+ attempt\(s\)\W*$|(StatusCode |status=")200.*(EOF|invalid character|failed to (decode|unmarshal))|failed to decode runner scale set message|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error')
         THEN 'github-failing'
     WHEN regexp_matches(said, '": (unexpected )?EOF') THEN 'github-no-route'
 END;
@@ -88,11 +90,11 @@ CREATE MACRO arc_trouble(said) AS CASE
     WHEN regexp_matches(said, 'is forbidden: [Uu]ser |cannot (get|list|watch|create|update|patch|delete) resource|attempting to grant RBAC permissions')
         THEN 'forbidden'
     WHEN regexp_matches(said, 'pods \\?"[^"]*" is forbidden|Failed to create a pod due to') THEN 'pod-refused'
-    WHEN regexp_matches(said, '(?s)could not patch ephemeral runner set.*not found') THEN 'runner-set-missing'
+    WHEN regexp_matches(said, 'could not patch ephemeral runner set.*not found') THEN 'runner-set-missing'
     WHEN regexp_matches(said, 'etcdserver: |the server is currently unable to handle|the server was unable to return a response|apiserver is shutting down|apiserver not ready|failed to renew lease|error retrieving resource lock|Failed to update lock')
         OR regexp_matches(said, '/api/v1\b|://[^/ ]+/apis?\b[^/]|/apis/|could not patch ephemeral|reflector\.go|failed to get server groups') AND (is_network_error(said) OR regexp_matches(said, '": (unexpected )?EOF'))
         THEN 'kube-api-down'
-    WHEN regexp_matches(said, 'no credentials provided|both PAT and GitHub App|must provide secret (data )?with|neither PAT nor GitHub App|failed to parse RSA private key|(app installation ID|app private key|client ID) is required|failed to convert github_app|failed to validate app config|AppConfig validation failed|GitHub auth credential is missing|only one GitHub auth method|failed to read app config from string|(?s)(app config|actions client|Actions service client).*strconv\.(ParseInt|Atoi)|invalid header field value for \\?"Authorization|failed to create JWT for GitHub app|secret value is nil')
+    WHEN regexp_matches(said, 'no credentials provided|both PAT and GitHub App|must provide secret (data )?with|neither PAT nor GitHub App|failed to parse RSA private key|(app installation ID|app private key|client ID) is required|failed to convert github_app|failed to validate app config|AppConfig validation failed|GitHub auth credential is missing|only one GitHub auth method|failed to read app config from string|(app config|actions client|Actions service client).*strconv\.(ParseInt|Atoi)|invalid header field value for \\?"Authorization|failed to create JWT for GitHub app|secret value is nil')
         THEN 'secret-unusable'
     WHEN regexp_matches(said, 'failed to get kubernetes secret|(?i)failed to find GitHub config secret|failed to get secret[: ]|failed to resolve secret|failed to get resolver for object|failed to get app config from vault|failed to resolve proxy credentials|failed to get proxy secret|failed to create Azure Key Vault client')
         THEN 'secret-unreadable'

@@ -6,3 +6,5 @@ QUALIFY row_number() OVER (
     ORDER BY status = 'completed' DESC, runner IS NOT NULL DESC, time DESC NULLS LAST, status = 'queued' DESC,
         labels IS NOT NULL DESC, capture
 ) = 1
+    -- A run that GitHub holds back has no jobs yet; a row without a job id stands in until it does.
+    AND (job_id IS NOT NULL OR count(job_id) OVER (PARTITION BY run_id, attempt) = 0)

@@ -2,7 +2,7 @@
 WITH scopes AS (
     SELECT
         *,
-        lower(captured(config_url, '://(?:www\.)?([^/]+)')) AS host,
+        lower(captured(config_url, '://(?:www\.)?([^/:]+)')) AS host,
         lower(trim(captured(config_url, '://[^/]+/(.*)'), '/')) AS path
     FROM scale_sets
 ),
@@ -13,13 +13,16 @@ by_runner AS (
     WHERE coalesce(job.scale_set, runners.scale_set) IS NOT NULL
 ),
 
+-- A server can have two names, so a scale set also serves any host whose jobs it was seen to run.
+served_hosts AS (SELECT DISTINCT (by_runner.scale_set, host) FROM by_runner JOIN known_jobs USING (job_key) WHERE host IS NOT NULL),
+
 by_labels AS (
     SELECT job_key, scopes.scale_set
     FROM (FROM known_jobs ANTI JOIN by_runner USING (job_key)) AS job
     JOIN scopes ON
         len(job.labels) > 0
         AND list_has_all(scopes.labels, list_transform(job.labels, lambda label: replace(lower(label), '_', '-')))
-        AND coalesce(scopes.host = lower(job.host), true)
+        AND (coalesce(scopes.host = lower(split_part(job.host, ':', 1)), true) OR (scopes.scale_set, job.host) IN (FROM served_hosts))
         AND coalesce(path LIKE 'enterprises/%' OR path IN (lower(repository), lower(split_part(repository, '/', 1))), true)
         AND coalesce(lower(scopes.runner_group) = lower(nullif(job.runner_group, '')), true)
         AND coalesce(starts_with(job.runner, left(scopes.name, 40)), true)

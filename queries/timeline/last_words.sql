@@ -9,7 +9,7 @@ WITH dead AS (
 spoken AS (
     SELECT DISTINCT ON (dead.pod_uid, dead.container, restart, time, text) dead.*, restart, time, source, line, text
     FROM stored_logs AS said JOIN dead ON said.pod = dead.pod AND said.container = dead.container AND coalesce(said.pod_uid = dead.pod_uid, true)
-    WHERE trim(text) != '' AND format IS DISTINCT FROM 'continuation' AND NOT contains(text, 'Terminal] WRITE ')
+    WHERE trim(text) != '' AND format IS DISTINCT FROM 'continuation' AND NOT is_echoed(text)
     ORDER BY capture, line
 )
 

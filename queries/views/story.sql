@@ -15,20 +15,20 @@ merged AS (
         CASE
             WHEN message IS NULL THEN regexp_replace(said.text, '^\[(?:RUNNER |WORKER )?\d[^\]]*\] |^\d{4}[-/]\d\d[-/]\d\d[ T][\d:.]+Z?:? ', '')
             WHEN fact.signal = 'target' THEN concat(message, ': ', amount, ' assigned, ', number_field(said.text, 'decision'), ' wanted')
-            ELSE concat_ws(': ', message, coalesce(field(said.text, 'error'), detail, 'exit code ' || if(fact.signal = 'container-failed', amount, NULL)))
+            ELSE concat_ws(': ', rtrim(message, ':.'), coalesce(field(said.text, 'error'), detail, 'exit code ' || if(fact.signal = 'container-failed', amount, NULL)))
         END AS brief,
-        said.level IN ('ERROR', 'FATAL') AND fact.signal IS DISTINCT FROM 'harmless' AND message IS DISTINCT FROM 'Reconciler error'
-            OR fact.signal NOT IN (
+        fact.signal NOT IN (
                 'harmless', 'listener-polled', 'listener-scaled', 'job-context', 'runner-booting', 'runner-set-found', 'runner-requested',
                 'runner-created', 'runner-deregistered', 'controller-started'
-            ) AND NOT contains(said.text, 'Terminal] WRITE') AS is_telling
+            ) AND (NOT is_echoed(said.text) OR fact.signal = 'unknown-error') AS is_telling
     FROM scoped_logs AS said
     LEFT JOIN (FROM signals WHERE origin = 'log') AS fact ON fact.capture = said.capture AND fact.line = said.line AND fact.text = said.text
     WHERE in_subject
     UNION ALL BY NAME
     SELECT
         time, if(component IN ('runner', 'listener', 'job-pod'), component, 'cluster') AS lane, scale_set, runner, pod, pod_uid, level, signal,
-        source, line, text, text AS brief, signal NOT IN ('pod-deleting', 'runner-deleting', 'runner-registered', 'pod-scheduled') AS is_telling
+        source, line, text, regexp_replace(text, ': creationTimestamp: .*', ' created') AS brief,
+        signal NOT IN ('pod-deleting', 'runner-deleting', 'runner-registered', 'pod-scheduled') AS is_telling
     FROM signals WHERE origin = 'object'
     UNION ALL BY NAME
     SELECT

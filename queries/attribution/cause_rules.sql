@@ -1,5 +1,4 @@
 -- What each cause file's header declares.
-CREATE TABLE cause_rules AS
 SELECT
     id AS cause, * EXCLUDE (id, lasts_seconds, grace_seconds),
     to_seconds(lasts_seconds) AS lasts, to_seconds(grace_seconds) AS grace
