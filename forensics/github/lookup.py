@@ -22,6 +22,7 @@ _MOST_RUNS_LISTED = 1000  # GitHub's own limit on a filtered list
 _DEFAULT_WINDOW = timedelta(days=1)
 _SMALLEST_LIKELY_ID = 1_000_000
 _UNSTARTED = ("queued", "waiting", "pending")
+_HELD = ("pending", "waiting", "action_required")
 _WHY_NO_JOBS = {
     "pending": "it waits for its concurrency group",
     "waiting": "it waits for an environment's approval",
@@ -102,8 +103,28 @@ def _ask_about_run(client: Client, candidate: Candidate, question: Question) -> 
         run = client.get(f"{actions}/runs/{run_id}")
         state = str(run.get("conclusion") or run.get("status"))
         why = _WHY_NO_JOBS.get(state, "GitHub has not created any yet")
-        notes.append(f"Run {run_id} is {state} on GitHub and has no jobs, so ARC was not asked for a runner: {why}.")
+        notes.append(f"Run {run_id} has no jobs ({state}), so ARC was not asked for a runner: {why}.")
+        # A hold that has ended is stored too, or the last stored answer would still say that it lasts.
+        if state in _HELD or run.get("status") == "completed":
+            jobs = [_stand_in(run_id, run, state)]
     return Answer(_rows(candidate, jobs), notes, candidate.repository)
+
+
+def _stand_in(run_id: int, run: Json, state: str) -> Json:
+    """A job with no id, which lets the verdict cite the hold. The `jobs` view hides it once there are real ones."""
+    return {
+        "run_id": run_id,
+        "run_attempt": run.get("run_attempt"),
+        "name": run.get("name"),
+        "workflow_name": run.get("name"),
+        "head_branch": run.get("head_branch"),
+        "html_url": run.get("html_url"),
+        "status": state if state in _HELD else "completed",
+        "conclusion": None if state in _HELD else state,
+        "completed_at": None if state in _HELD else run.get("updated_at"),
+        "created_at": run.get("run_started_at") or run.get("created_at"),
+        "labels": [],
+    }
 
 
 def _jobs_of(client: Client, repository: str, run_id: int) -> list[Json]:

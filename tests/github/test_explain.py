@@ -32,9 +32,7 @@ def test_githubs_answer_is_stored_for_later(hub, explain, monkeypatch):
 
 
 def test_the_repository_is_guessed_and_named(hub, explain):
-    subprocess.run(
-        "git init -q && git remote add origin git@github.localhost:example-org/shop", shell=True, check=True
-    )
+    subprocess.run("git init -q && git remote add origin git@github.localhost:example-org/shop", shell=True, check=True)
     hub.serve_jobs("example-org/shop", RUN, JOBS)
     done = explain(RUN)
     assert json.loads(done.stdout)["verdict"] == "diagnosed"
@@ -46,3 +44,16 @@ def test_when_github_refuses_it_says_so_and_goes_on(hub, explain):
     done = explain(20626100406)
     assert "rate limit" in done.stdout + done.stderr
     assert json.loads(done.stdout)["subject"]["scale_sets"] == ["ci/build"]
+
+
+def test_a_run_that_github_holds_back_has_that_cause_until_it_has_jobs(hub, explain):
+    hub.serve_jobs("example-org/shop", RUN, [])
+    run = {"id": RUN, "name": "CI", "run_attempt": 1, "status": "pending", "created_at": JOBS[0]["created_at"]}
+    hub.routes[f"/repos/example-org/shop/actions/runs/{RUN}"] = run
+
+    def causes():
+        return [finding["cause"] for finding in json.loads(explain(URL).stdout)["findings"]]
+
+    assert causes() == ["waiting-on-github-gate"]
+    hub.serve_jobs("example-org/shop", RUN, JOBS)
+    assert causes() == ["listener-deadlock"]
