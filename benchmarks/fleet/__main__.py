@@ -12,7 +12,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-_EXPLAIN = [sys.executable, "-m", "forensics", "explain", "--offline"]
+_FORENSICS = [sys.executable, "-m", "forensics"]
+_EXPLAIN = [*_FORENSICS, "explain", "--offline"]
 _SAMPLE = Path(__file__).parents[2] / "sample_logs/secret-delay"
 _GENERATE = "import sys, pathlib, benchmarks.fleet.generate as g; g.ensure(pathlib.Path(sys.argv[1]), int(sys.argv[2]))"
 
@@ -65,6 +66,20 @@ def _ask(fleet: Path, repeats: int) -> list[tuple[Measure, Measure, bool]]:
     return results
 
 
+def _start_up(repeats: int) -> list[float]:
+    explain = [*_EXPLAIN, min(path.stem for path in (_SAMPLE / "github").iterdir())]
+    with tempfile.TemporaryDirectory() as store:
+        subprocess.run([*_FORENSICS, "import", "--store", store, str(_SAMPLE)], check=True, capture_output=True)
+        commands = {
+            "sample with --from": [*explain, "--from", str(_SAMPLE)],
+            "sample in a store": [*explain, "--store", store],
+            "imports": [sys.executable, "-c", "import duckdb, polars"],
+        }
+        seconds = [measure.seconds for measure in _compare(list(commands.values()), repeats)]
+    print(", ".join(f"{name} {taken:.2f} s" for name, taken in zip(commands, seconds, strict=True)))
+    return seconds
+
+
 def _report(what: str, value: float, target: float) -> None:
     print(f"{what}: {value:.2f} (target {target:g}): {'met' if value <= target else 'MISSED'}")
 
@@ -77,15 +92,14 @@ def _benchmark(data: Path, lines: int, repeats: int) -> bool:
         subprocess.run([sys.executable, "-c", _GENERATE, str(data / str(size)), str(size)], check=True)
         results.append(_ask(data / str(size), repeats))
     small, large = results
-    run = min(path.stem for path in (_SAMPLE / "github").iterdir())
-    bare_imports = [sys.executable, "-c", "import duckdb, polars"]
-    sample, imports = _compare([[*_EXPLAIN, run, "--from", str(_SAMPLE)], bare_imports], repeats)
-    print(f"sample {sample.seconds:.2f} s, imports {imports.seconds:.2f} s\n\nThe worst of the runs:")
+    from_files, from_store, imports = _start_up(repeats)
+    print("\nThe worst of the runs:")
     growth = [after[0].seconds / before[0].seconds for before, after in zip(small, large, strict=True)]
     _report("explain / rg", max(ours.seconds / peer.seconds for ours, peer, _ in large), 2)
     _report("peak memory in GB", max(ours.megabytes for ours, _, _ in large) / 1024, 1)
     _report("time at ten times the lines", max(growth), 1.5)
-    _report("sample / import duckdb, polars", sample.seconds / imports.seconds, 3)
+    _report("sample with --from / import duckdb, polars", from_files / imports, 3)
+    _report("sample in a store / import duckdb, polars", from_store / imports, 3)
     return all(is_right for _, _, is_right in small + large)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -19,6 +19,7 @@ END = datetime(2026, 3, 1)
 PLANTED = {"secret-delay": "secret-unavailable", "backoff": "runner-exits-early", "deadlock": "listener-deadlock"}
 
 _HOUR = timedelta(hours=1)
+_POLL = timedelta(seconds=50)
 _HEALTHY_SETS = SCALE_SETS - len(PLANTED)
 _WATCHES = (
     *("pods", "events", "nodes"),
@@ -72,7 +73,12 @@ class _Traffic:
         self._jobs = {table: Template(recording, rows.filter(~early)) for table, rows in recording.tables.items()}
         self._setup = {table: Template(recording, rows.filter(early)) for table, rows in recording.tables.items()}
         self._snapshot = Template(recording, recording.lasting().with_columns(change=pl.lit("LISTED")))
-        self.plays_an_hour = round(LINES_A_DAY / 24 / len(recording.tables["logs"].filter(~early)))
+        self._length = recording.ended - recording.installed
+        last_poll = recording.tables["logs"].filter(pl.col("time") > recording.ended - timedelta(seconds=1))
+        self._poll = Template(recording, last_poll)
+        if_idle = len(last_poll) * _HEALTHY_SETS * (_HOUR / _POLL)
+        more_a_play = len(recording.tables["logs"].filter(~early)) - len(last_poll) * (self._length / _POLL)
+        self.plays_an_hour = round((LINES_A_DAY / 24 - if_idle) / more_a_play)
 
     def hour(self, hour: int) -> Iterator[Rows]:
         recording, start = self._recording, self._start + hour * _HOUR
@@ -85,13 +91,24 @@ class _Traffic:
         else:
             listed = self._snapshot.replay(once_each).with_columns(time=pl.lit(start))
             yield {"objects": listed.unique("uid", keep="last", maintain_order=True)}
-        room = _HOUR - (recording.ended - recording.installed) - timedelta(minutes=1)
+        room = _HOUR - self._length - timedelta(minutes=1)
         offsets = [int(room.total_seconds() * index / self.plays_an_hour) + 45 for index in range(self.plays_an_hour)]
         shifts = [start + timedelta(seconds=offset) - recording.installed for offset in offsets]
         plays = self._plays(range(first_play, first_play + self.plays_an_hour), shifts)
+        yield {"logs": self._poll.replay(self._idle_polls(start, plays))}
         yield {table: template.replay(plays) for table, template in self._jobs.items()}
 
-    def _plays(self, numbers: range, shifts: list[timedelta]) -> pl.DataFrame:
+    def _idle_polls(self, start: datetime, plays: pl.DataFrame) -> pl.DataFrame:
+        """A listener with nothing to do still polls; one that fell silent would be an incident."""
+        ended = self._recording.ended.replace(microsecond=0)
+        ticks = [(number, tick) for number in range(_HEALTHY_SETS) for tick in range(_HOUR // _POLL)]
+        times = [start + tick * _POLL + timedelta(seconds=number % 15 + 35) for number, tick in ticks]
+        polls = self._plays([number for number, _ in ticks], [time - ended for time in times])
+        since_play = pl.col("shift") - pl.col("shift_right") + self._length
+        busy = polls.join(plays, on="scale_set").filter(since_play.is_between(timedelta(0), self._length))
+        return polls.join(busy, on=["scale_set", "shift"], how="anti")
+
+    def _plays(self, numbers: Sequence[int], shifts: list[timedelta]) -> pl.DataFrame:
         return pl.DataFrame({"play": numbers, "shift": shifts}).with_columns(
             install_shift=self._start + timedelta(seconds=30) - self._recording.installed,
             scale_set=pl.format("team{}", pl.col("play") % _HEALTHY_SETS),

@@ -94,6 +94,8 @@ class Template:
             ]
             columns[name] = pl.select(pl.concat_str(parts)).to_series()
         rows = self._rows[row].with_columns(**columns)
+        if "labels" in rows.columns:
+            rows = rows.with_columns(labels=pl.concat_list(plays["scale_set"].gather(play)))
         numbers = [pl.col(name).cast(pl.Int64) for name in ("run_id", "job_id") if name in rows.columns]
         ids = {int(text): index for text, index in self._ids.items()}
         return rows.with_columns(
