@@ -1,4 +1,5 @@
 import difflib
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -21,8 +22,6 @@ def causes(
 
     Example: forensics causes listener-deadlock
     """
-    from dataclasses import asdict
-
     from forensics.analysis.catalogue import load_causes
     from forensics.render.causes import print_catalogue, print_cause
 
@@ -32,11 +31,16 @@ def causes(
     chosen = catalogue.causes if cause_id is None else [_find(catalogue.causes, cause_id)]
     if form is not ListFormat.TABLE:
         columns = ("id", "group", "title", "explanation", "leads_to", "known_bug", "fix")
-        print_rows(form, columns, ([cause[column] for column in columns] for cause in map(asdict, chosen)), None)
+        print_rows(form, columns, map(_row, chosen), None)
     elif cause_id is None:
         print_catalogue(chosen)
     else:
         print_cause(chosen[0])
+
+
+def _row(cause: "Cause") -> list[object]:
+    bug = cause.known_bug and asdict(cause.known_bug)
+    return [cause.id, cause.group, cause.title, cause.explanation, cause.leads_to, bug, list(map(asdict, cause.fix))]
 
 
 def _find(known: "list[Cause]", cause_id: str) -> "Cause":

@@ -6,7 +6,7 @@ import math
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from itertools import islice
 from typing import Any
@@ -26,7 +26,7 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\n]")
 
 
 def aligned(columns: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
-    """A header line, then one inert line a row, with numbers to the right. No value is cut."""
+    """A header line, then one inert line a row, with numbers to the right. No text is cut."""
     cells = [[_cell(name).upper() for name in columns], *([_cell(value) for value in row] for row in rows)]
     places = range(len(columns))
     widths = [min(_WIDEST_PADDING, max(cell_len(row[place]) for row in cells)) for place in places]
@@ -44,10 +44,14 @@ def _cell(value: Any) -> str:
     if value is None or value == "":
         return "-" if value is None else ""
     if isinstance(value, datetime):
-        return clock(value)
+        return clock(_in_utc(value))
     if isinstance(value, timedelta):
         return format_duration(value)
     return inert(_as_text(value)).replace("\n", "\\n").replace("\t", " ")
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
 
 
 def _as_text(value: Any) -> str:
@@ -61,7 +65,7 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, dict):
         return {_as_text(key): _as_json(item) for key, item in value.items()}
     if isinstance(value, datetime):
-        return format_time(value)
+        return format_time(_in_utc(value))
     if isinstance(value, timedelta):
         return value.total_seconds()
     if isinstance(value, float | Decimal):

@@ -14,7 +14,7 @@ from tests.conftest import SAMPLES
 
 @pytest.fixture
 def run(monkeypatch, capsys):
-    """Runs a command in this process, which spares each call the start-up. Not through main(), which ends the process."""
+    """Runs a command in this process, to spare the start-up. Not through main(), which ends the process."""
 
     def call(*arguments, fails=False):
         monkeypatch.setenv("COLUMNS", "140")

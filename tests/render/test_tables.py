@@ -28,7 +28,12 @@ def test_no_csv_cell_is_a_formula(capsys, formula):
 
 
 def test_json_is_valid_for_every_type_and_keeps_repeated_columns(capsys):
-    row = (datetime(2026, 3, 2), float("nan"), [Decimal("1.5"), {"k": timedelta(seconds=2)}], "\x1b\x9b")
+    row = (
+        datetime.fromisoformat("2026-03-02T01:00+01:00"),
+        float("nan"),
+        [Decimal("1.5"), {"k": timedelta(seconds=2)}],
+        "\x1b\x9b",
+    )
     print_json_rows(["a", "a", "a_1", "b"], [row])
     printed = capsys.readouterr().out
     assert printed.isascii()
