@@ -8,7 +8,6 @@ from forensics.parsers import pastes
 from forensics.parsers.blocks import BLOCK_FORMATS, find_starts, read_blocks
 from forensics.parsers.decoding import Page
 from forensics.parsers.layout import Identity
-from forensics.parsers.limits import Refusal
 from forensics.parsers.lines import RECORD_START, STREAM
 from forensics.parsers.logs import IDENTITY_COLUMNS, WRAPPED_COLUMNS, parse_unwrapped, unwrap
 from forensics.parsers.records import Entry, Records
@@ -20,13 +19,12 @@ _CARRIED_FROM = 2000  # last lines of a page
 
 @dataclass
 class Piece:
-    """A page of one capture. Parsing fills in `records`, and `problem` if the page is refused."""
+    """A page of one capture. Parsing fills in `records`."""
 
     capture: str
     identity: Identity
     page: Page
     records: Records = field(default_factory=Records)
-    problem: str | None = None
 
 
 class BatchParser:
@@ -54,7 +52,7 @@ class BatchParser:
             shift = offset - piece.page.first_line
             offset += piece.page.line_count
             if (piece.capture,) in starts:
-                spans = _read_blocks(piece, starts[piece.capture,])
+                spans = read_blocks(piece.page, starts[piece.capture,].select("line", "formats").rows(), piece.records)
                 used += [range(span.start + shift, span.stop + shift) for span in spans]
         if not used:
             return lines
@@ -79,14 +77,6 @@ def _physical_lines(pieces: list[Piece]) -> pl.DataFrame:
     )
     places = pages.select("capture", line=pl.int_ranges("first", pl.col("first") + pl.col("count"))).explode("line")
     return places.with_columns(texts, bare=texts.str.contains(f"^(?:{RECORD_START})"))
-
-
-def _read_blocks(piece: Piece, starts: pl.DataFrame) -> list[range]:
-    try:
-        return read_blocks(piece.page, starts.select("line", "formats").iter_rows(), piece.records)
-    except Refusal as refusal:
-        piece.problem, piece.records = str(refusal), Records()
-        return [range(piece.page.first_line, piece.page.first_line + piece.page.line_count)]
 
 
 def _widened(rows: pl.DataFrame) -> pl.DataFrame:

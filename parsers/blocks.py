@@ -7,7 +7,10 @@ import polars as pl
 
 from forensics.parsers import csv_export, describe, json_text, tables, yaml_text
 from forensics.parsers.decoding import Page
+from forensics.parsers.limits import Refusal
 from forensics.parsers.records import Records
+
+_MOST_REFUSALS = 10
 
 
 class BlockFormat(NamedTuple):
@@ -44,6 +47,15 @@ def read_blocks(page: Page, starts: Iterable[tuple[int, list[str]]], records: Re
     for line, names in starts:
         start = line - page.first_line
         for name in names:
-            if start >= end and (end := max(end, BLOCK_FORMATS[name].read(page, start, records))) > start:
+            if start >= end and (end := max(end, _read(name, page, start, records))) > start:
                 used.append(range(line, page.first_line + end))
     return used
+
+
+def _read(name: str, page: Page, start: int, records: Records) -> int:
+    """A refused block stays log lines. Each of its inner lines may start another, so a page gets only a few tries."""
+    try:
+        return BLOCK_FORMATS[name].read(page, start, records) if len(records.refusals) < _MOST_REFUSALS else start
+    except Refusal as refusal:
+        records.refusals.append(f"{refusal} at line {page.first_line + start:,}, and is stored as plain lines")
+        return start

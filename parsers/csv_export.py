@@ -14,7 +14,8 @@ START = CSV_HEADER
 def read(page: Page, start: int, records: Records) -> int:
     csv.field_size_limit(DOCUMENT_CHARACTERS)
     delimiter = max(",;\t", key=page.lines[start].count)
-    reader = csv.reader(_until_fence(page.lines, start), delimiter=delimiter, skipinitialspace=False)
+    padded = page.lines[start].count(f"{delimiter} ") == page.lines[start].count(delimiter)
+    reader = csv.reader(_until_fence(page.lines, start), delimiter=delimiter, skipinitialspace=padded)
     names = [name.strip(' "') for name in next(reader, [])]
     if not is_export_header(names):
         return start

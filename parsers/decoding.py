@@ -13,8 +13,8 @@ from forensics.parsers.limits import DOCUMENT_CHARACTERS, LINE_CHARACTERS, MIB, 
 
 PAGE_CHARACTERS = 8 * MIB
 CSV_HEADER = (
-    r'(?:[A-Za-z0-9 "@_.\[\]()/-]*[,;\t])*[ "@]*(?:[Ll]ine|[Mm]essage|[Cc]ontent|[Ll]og|LogMessage|LogEntry|textPayload'
-    r'|jsonPayload\.[a-z]+|[Bb]ody)"?(?:[,;\t]|\r?$)'
+    r'(?:[A-Za-z0-9 "@_.\[\]()/-]*[,;\t])*[ "@]*'
+    r'(?i:line|message|content|body|log ?(?:message|entry)?|text ?payload|jsonpayload\.[a-z]+)[" ]*(?:[,;\t]|\r?$)'
 )
 
 _SAMPLE = 4096
@@ -43,7 +43,7 @@ class Page:
     def column(self) -> pl.Series:
         if len(self.text) < _SMALL:
             return pl.Series("text", self.lines, pl.String)
-        return pl.Series("text", [self.text]).str.split("\n")[0]
+        return pl.Series("text", [self.text]).str.split("\n").explode()
 
     @property
     def line_count(self) -> int:

@@ -20,7 +20,7 @@ START = (
     r"|(?:Last )?State:[ \t]+(?:Waiting|Running|Terminated))[ \t]*$"
 )
 
-_POD_KEYS = {"Node", "Containers", "Init Containers", "State", "Last State", "Start Time", "QoS Class"}
+_POD_KEYS = {"Node", "Containers", "Init Containers", "State", "Last State", "Start Time", "QoS Class", "Image"}
 _PARTS = ("Spec", "Status")
 _CONTAINER_KEYS = ("Container ID", "Image")
 

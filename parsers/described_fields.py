@@ -18,6 +18,7 @@ _SECTIONS = re.compile(
 # What a paste that lost its indentation has between its fields: labels, mounts, conditions, `...`.
 _UNINDENTED_DETAIL = re.compile(r"[^\s`]*[=/.:][^\s`]*$|/\S+ from |\w+\s+(?:True|False|Unknown|Status)\s*$|[\w./-]+: ")
 _RECORD = re.compile(RECORD_START)
+_ONCE_AN_OBJECT = ("Namespace", "API Version", "Spec", "Status", "Containers", "Init Containers", "Conditions")
 _LONGEST_MESSAGE = 40
 
 
@@ -37,6 +38,7 @@ class Field:
 def read_fields(lines: list[str], start: int) -> tuple[list[Field], int]:
     """Reads to the end of one object, or to its `Events:` line, and returns the index of the next line."""
     fields: list[Field] = []
+    seen: set[str] = set()
     margin, end, indented = _indent(lines[start]), start, False
     for index in range(start, len(lines)):
         line = lines[index].rstrip()
@@ -46,6 +48,10 @@ def read_fields(lines: list[str], start: int) -> tuple[list[Field], int]:
         inside = _indent(line) > margin
         if "```" in line or _RECORD.match(line) or (fields and not inside and _names_next(lines, index, indented)):
             break
+        if found and not inside and found[2] in _ONCE_AN_OBJECT:
+            if found[2] in seen:
+                break
+            seen.add(found[2])
         if fields and _continues_value(line, fields[-1]):
             fields[-1].more.append(line.strip())
         elif found and (inside or not fields or _SECTIONS.fullmatch(found[2]) or _is_container(lines, index)):

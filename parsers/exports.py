@@ -21,7 +21,7 @@ _IDENTITY_KEYS = {
 _IDENTITY_COLUMNS = {key: column for column, keys in _IDENTITY_KEYS.items() for key in keys}
 _LABEL_KEYS = ("kubernetes", "labels", "fields", "stream", "attributes")
 _SHIPPER_KEYS = ("kubernetes", "stream", "_p", "logtag", "date", "@timestamp")
-_UTC_KEYS = ("@timestamp", "TimeGenerated [UTC]", "TimeGenerated")
+_UTC_KEYS = ("@timestamp", "timegenerated [utc]", "timegenerated")
 _PREFIXES = re.compile("^(?:resourcelabels|kubernetes|labels)(?=.)")
 
 
@@ -113,7 +113,7 @@ def _as_record(fields: Document, envelope: Document) -> str:
 
 def _has_zone(key: str, stamp: object) -> bool:
     written = str(stamp).strip()
-    return key in _UTC_KEYS or bool(re.search(r"^[0-9.]+$|(?:Z|UTC|[+-][0-9]{2}:?[0-9]{2})$", written))
+    return key.lower() in _UTC_KEYS or bool(re.search(r"^[0-9.]+$|(?:Z|UTC|[+-][0-9]{2}:?[0-9]{2})$", written))
 
 
 def _is_partial(envelope: Document) -> bool:
@@ -132,5 +132,5 @@ def _identity(envelope: Document) -> dict[str, Any]:
         for key, value in (_decoded(labels) or {}).items():
             column = _IDENTITY_COLUMNS.get(plain_key(key))
             if column and value and isinstance(value, str):
-                identity.setdefault(column, text_of(value.strip('"')))
+                identity.setdefault(column, text_of(value.strip(' "')))
     return identity

@@ -64,7 +64,7 @@ def read(page: Page, start: int, records: Records) -> int:
     try:
         nodes, end = _decode(page.lines, start, line)
     except RecursionError:
-        raise too_deep(line) from None
+        raise too_deep() from None
     reader = DocumentReader(records, "JSON")
     if nodes and sum(reader.read(node) for node in nodes):
         return end
@@ -114,7 +114,7 @@ def _values(text: str, line: int) -> list[_Node]:
             return []
         line, counted = line + text.count("\n", counted, offset), offset
         if text.count("{", offset, end) + text.count("[", offset, end) > NESTING and _depth(value) > NESTING:
-            raise too_deep(line)
+            raise too_deep()
         nodes.append(_Node(value, line, text, offset))
         offset = _skip(text, end)
     return nodes
@@ -147,7 +147,7 @@ def _block_end(lines: list[str], start: int) -> int:
         if "{" in line or "[" in line or "}" in line or "]" in line:
             depth += sum((token in "{[") - (token in "}]") for token in _TOKEN.findall(line))
             if depth > NESTING:
-                raise RecursionError
+                raise too_deep()
             if depth <= 0:
                 break
     return end
@@ -164,4 +164,4 @@ def _closed(text: str) -> str:
             closers.append("}" if token == "{" else "]")
         elif token in "}]" and closers:
             closers.pop()
-    return re.sub(r",(?=[ \t]*\n\s*[}\]])", "", text + "\n" + "".join(reversed(closers)))
+    return re.sub(r",(?=[ \t]*\n\s*[}\]]| ?[}\]]+\s*$)", "", text + "\n" + "".join(reversed(closers)))

@@ -12,5 +12,5 @@ class Refusal(Exception):
     """The input can't be read. The message gives the cause and the way out; the caller adds the file's name."""
 
 
-def too_deep(line: int) -> Refusal:
-    return Refusal(f"line {line:,} nests over {NESTING} levels deep; to store it as plain lines, import it --as text")
+def too_deep() -> Refusal:
+    return Refusal(f"a document nests over {NESTING} levels deep")

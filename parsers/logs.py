@@ -15,12 +15,12 @@ IDENTITY_COLUMNS: dict[str, Any] = {
 }
 WRAPPED_COLUMNS = pl.Schema(
     {
+        **IDENTITY_COLUMNS,
         "capture": pl.String,
         "line": pl.Int64,
         "text": pl.String,
         "time": TIME,
         "local_time": TIME,
-        **IDENTITY_COLUMNS,
         "bare": pl.Boolean,
         "pipe": pl.String,
         "partial": pl.Boolean,

@@ -5,20 +5,23 @@ from dataclasses import replace
 
 import polars as pl
 
-from forensics.parsers.decoding import Page
+from forensics.parsers.decoding import PAGE_CHARACTERS, Page
 from forensics.parsers.line_format import TEXT
 from forensics.parsers.lines import RECORD_START
 from forensics.parsers.stamps import CLOCK, DATE, STAMP, ZONE
 from forensics.parsers.wrapped_records import join_wrapped
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
-# Further right than a runtime's stamp, a colour is the program's own, and stays.
-_COLOURED_LINE = re.compile(r"^(?![0-9-]{10}T[0-9:]{8}\.[0-9]{7})[^\n\x1b]{0,40}\x1b\[.*", re.MULTILINE)
+# Behind a runtime's or a job's stamp, a colour or a typographic character is the program's own, and stays.
+_COPIED = r"^(?![0-9-]{10}T[0-9:]{8}\.[0-9]{7})"
+_COLOURED_LINE = re.compile(rf"{_COPIED}[^\n\x1b]{{0,40}}\x1b\[.*", re.MULTILINE)
+_RETYPED_LINE = re.compile(rf'{_COPIED}(?:[^\n"\xa0]*\xa0|[^\n"“]*“(?!.*")).*', re.MULTILINE)
+_AS_TYPED = str.maketrans("\xa0“”‘’", " \"\"''")
 _BORDERED = re.compile(r"^ *[│┃║] ?(.*)", re.MULTILINE)
 _QUOTED = re.compile(r"^ {0,3}(?:> ?)+(.*)", re.MULTILINE)
-_CODE_SPAN = re.compile(r"^[ \t]*(?:[-*] )?(`{1,3})([^`\n]* [^`\n]*)\1[ \t]*$", re.MULTILINE)
-_MARKUP = re.compile(r"^(?:<pre>|<code>)+|(?:</pre>|</code>)+$", re.MULTILINE)
-_AUTO_LINK = re.compile(r"\[(?:https?://)?([^\]\s]+)\]\((https?://(?:\1/?))\)")
+_CODE_SPAN = re.compile(r"^[ \t]*(?:[-*] )?(`{1,3})(?=[^`\n]* )([^`\n]+)\1[ \t]*$", re.MULTILINE)
+_MARKUP = re.compile(r"^(?:<pre>|<code>){1,2}|(?:</pre>|</code>){1,2}$", re.MULTILINE)
+_AUTO_LINK = re.compile(r"\[(?:https?://)?([^\[\]\s]+)\]\((https?://(?:\1/?))\)")
 _TABLE_RULE = re.compile(r"^[ |:]*--+[ :]*\|[-|: ]*$", re.MULTILINE)
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _STAMP_CELL = re.compile(STAMP)
@@ -32,13 +35,17 @@ _RUN_TOGETHER = (
 
 def without_frames(page: Page) -> Page:
     """Keeps every line in its place."""
-    text = page.text.replace("\xa0", " ")
+    text = page.text
     if "\x1b" in text:
         text = _COLOURED_LINE.sub(lambda line: _COLOUR.sub("", line[0]), text)
-    if page.whole_file:
+    if page.whole_file and len(text) <= PAGE_CHARACTERS:
+        if "\xa0" in text or "“" in text:
+            text = _RETYPED_LINE.sub(lambda line: line[0].translate(_AS_TYPED), text)
         text = _without_markdown(text)
         if not text.isascii():
             text = _BORDERED.sub(lambda line: line[1].rstrip(" │┃║"), text)
+        if 2 * f"{text}\n".count(" \n") > text.count("\n") + 1:  # a terminal pads every line that is copied from it
+            text = "\n".join(line.rstrip(" ") for line in text.split("\n"))
     return page if text is page.text else replace(page, text=text)
 
 

@@ -32,6 +32,7 @@ class Records:
     jobs: list[Row] = field(default_factory=list)
     shapes: set[str] = field(default_factory=set)
     left_out: list[str] = field(default_factory=list)  # the kind of each object that is never stored
+    refusals: list[str] = field(default_factory=list)
 
     def add_object(self, obj: Document, line: int, change: str = "LISTED", time: datetime | None = None) -> None:
         if obj["kind"] == "Event":

@@ -27,7 +27,7 @@ def text_of(value: object) -> str | None:
 
 def number_of(value: object, bits: int = 64) -> int | None:
     """A positive whole number that fits the column."""
-    written = str(value) if isinstance(value, int | str) else ""
+    written = str(value).removesuffix(".0") if isinstance(value, int | float | str) else ""
     return int(written) if re.fullmatch("[0-9]{1,19}", written) and 0 < int(written) < 2 ** (bits - 1) else None
 
 

@@ -11,6 +11,7 @@ from forensics.parsers.lines import RECORD_START, STACK_FRAME
 from forensics.parsers.runner import JOB_STAMP
 
 _MOST_LINES = 60
+_LONGEST_PIECE = 2000
 _NARROWEST_TERMINAL = 60
 _USUAL_TERMINALS = (80, 120, 132)
 
@@ -34,7 +35,10 @@ def join_wrapped(rows: pl.DataFrame) -> pl.DataFrame:
         pl.col(name).eq_missing(pl.col(name).shift()) for name in ("capture", "pod", "container")
     )
     adjacent = pl.col("line") == pl.col("line").shift() + 1
-    loose = rows.select(pl.col("pasted") & same_stream & adjacent & ~TEXT.str.contains(_STANDS_ALONE))
+    short = TEXT.str.len_bytes() < _LONGEST_PIECE
+    loose = rows.select(
+        pl.col("pasted") & same_stream & adjacent & short & short.shift() & ~TEXT.str.contains(_STANDS_ALONE)
+    )
     follows = loose.to_series().fill_null(False)
     if not follows.any():
         return rows

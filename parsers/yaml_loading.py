@@ -44,7 +44,7 @@ def load_leniently(lines: list[str], first_line: int) -> tuple[YamlNode | None, 
     for _ in range(_MOST_REPAIRS):
         text = "\n".join(lines)
         try:
-            _check_limits(text, first_line)
+            _check_limits(text)
             node = yaml.compose(text, _Loader)
         except yaml.MarkedYAMLError as error:
             index = _line_at_fault(error, lines)
@@ -71,7 +71,7 @@ def _quoted(line: str) -> str:
     return found[1] + json.dumps(found[2].lstrip("\"'"), ensure_ascii=False)
 
 
-def _check_limits(text: str, first_line: int) -> None:
+def _check_limits(text: str) -> None:
     """Measures the document from its events, before anything is built from it."""
     open_nodes: list[tuple[str | None, int]] = []
     sizes: dict[str | None, int] = {}
@@ -90,18 +90,15 @@ def _check_limits(text: str, first_line: int) -> None:
         elif isinstance(event, yaml.AliasEvent):
             size, aliased = size + sizes.get(event.anchor, 0), aliased + sizes.get(event.anchor, 0)
         if deepest > NESTING:
-            raise too_deep(first_line)
+            raise too_deep()
         if aliased > YAML_ALIASED_NODES:
-            raise Refusal(
-                f"the YAML at line {first_line:,} has aliases that expand to over {YAML_ALIASED_NODES:,} values;"
-                " to store it as plain lines, import it --as text"
-            )
+            raise Refusal(f"a document's YAML aliases expand to over {YAML_ALIASED_NODES:,} values")
 
 
 def _plain(node: yaml.Node, depth: int = 0) -> Any:
     """JSON's types only: a time stays the text that Kubernetes wrote, and no tag runs anything."""
     if depth > NESTING:  # aliases can stack deeper than anything written
-        raise too_deep(1)
+        raise too_deep()
     if isinstance(node, yaml.SequenceNode):
         return [_plain(child, depth + 1) for child in node.value]
     if isinstance(node, yaml.MappingNode):

@@ -11,7 +11,7 @@ _OPENING_KEYS = (
     "|containerStatuses|initContainerStatuses|conditions|phase|failures|containerID|lastState|state|lastProbeTime"
     "|currentRunners|currentReplicas"
 )
-START = rf"[ \t]*(?:- +)?(?:(?:{_OPENING_KEYS}):(?: |$)|type: (?:ADDED|MODIFIED|DELETED)$)"
+START = rf"[ \t]*(?:- +)?(?:(?:{_OPENING_KEYS}):(?: |$)|type: (?:ADDED|MODIFIED|DELETED)$)|---$"
 
 _KEY = re.compile(r"(?!(?:error|panic|warning|fatal):)([a-z][A-Za-z0-9]*):(?: |$)")
 _SECRET = re.compile(r"^[ \t-]*kind: [\"']?(Secret|ConfigMap)[\"']?\s*$", re.MULTILINE)
@@ -20,13 +20,22 @@ _OUTER_KEYS = ("spec:", "status:", "kind:")
 
 
 def read(page: Page, start: int, records: Records) -> int:
-    from forensics.parsers.yaml_loading import load_leniently  # PyYAML is slow to import, and most input has no YAML
+    if page.lines[start] != "---":
+        return _read_document(page, start, records)
+    opens = start + 1 < len(page.lines) and _KEY.match(page.lines[start + 1].removeprefix("- "))
+    end = _read_document(page, start + 1, records) if opens else start
+    return end if end > start + 1 else start
 
+
+def _read_document(page: Page, start: int, records: Records) -> int:
     margin = _indent(page.lines[start])
-    end = _block_end(page.lines, start, margin)
+    end = start if _is_later_item(page.lines, start, margin) else _block_end(page.lines, start, margin)
     lines = [_from_margin(line, margin) for line in page.lines[start:end]]
     if len(lines) < 2:
         return start
+
+    from forensics.parsers.yaml_loading import load_leniently  # PyYAML is slow to import, and most input has no YAML
+
     node, skipped = load_leniently(lines, page.first_line + start)
     secret = _SECRET.search("\n".join(lines))
     if node and DocumentReader(records, "YAML").read(node):
@@ -40,6 +49,15 @@ def read(page: Page, start: int, records: Records) -> int:
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" \t"))
+
+
+def _is_later_item(lines: list[str], start: int, margin: int) -> bool:
+    """Its list was tried from the first item, and trying again from each would take quadratic time."""
+    if not lines[start].lstrip().startswith("- "):
+        return False
+    above = (lines[index] for index in range(start - 1, -1, -1))
+    sibling = next((line for line in above if line.strip() and _indent(line) <= margin), "")
+    return sibling.lstrip().startswith("- ") and re.match(START, sibling) is not None
 
 
 def _from_margin(line: str, margin: int) -> str:

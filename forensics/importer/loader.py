@@ -107,8 +107,8 @@ class Loader:
 
     def _count_records(self, piece: Piece, result: FileResult) -> None:
         records = piece.records
-        result.problem = result.problem or piece.problem
-        result.lines += 0 if piece.problem else piece.page.line_count
+        result.problem = result.problem or next(iter(records.refusals), None)
+        result.lines += piece.page.line_count
         result.shapes |= records.shapes
         result.left_out.update(records.left_out)
         result.rows += {table: len(getattr(records, table)) for table in _RECORD_TABLES}

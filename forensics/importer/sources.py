@@ -1,13 +1,14 @@
 """The files behind the paths that the user gave."""
 
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from forensics.errors import ForensicsError
 from forensics.importer.stored import without_report_pages
@@ -23,6 +24,21 @@ class Source:
     path: str  # in full, for the folder layouts that name a pod
     size: int
     open: Opener
+
+
+class _StandardInput(io.RawIOBase):
+    """Ctrl-C is how `kubectl logs -f | forensics import -` ends, so it keeps what was read."""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = os.read(sys.stdin.fileno(), len(buffer))
+        except KeyboardInterrupt:
+            return 0
+        buffer[: len(data)] = data
+        return len(data)
 
 
 def find_sources(paths: list[str]) -> list[Source]:
@@ -56,7 +72,7 @@ def _sources_at(given: str) -> Iterator[Source]:
             raise ForensicsError(
                 "- reads standard input, and nothing is piped in; try kubectl logs POD | forensics import -"
             )
-        yield Source("stdin", "", 0, lambda: nullcontext(sys.stdin.buffer))
+        yield Source("stdin", "", 0, lambda: io.BufferedReader(_StandardInput()))
         return
     path = Path(given).expanduser() if given.startswith("~/") else Path(given)
     try:
@@ -72,6 +88,10 @@ def _sources_at(given: str) -> Iterator[Source]:
         yield Source(printable(path.name), os.path.abspath(path), size, partial(_open, path))  # noqa: PTH100
 
 
+def _is_kubelets_link(path: Path) -> bool:
+    return is_node_link(path.name) and path.is_file() and path.resolve().suffix == ".log"
+
+
 def _walk(folder: Path, root: Path) -> Iterator[Source]:
     def source(path: Path, size: int, opener: Opener) -> Source:
         return Source(printable(path.relative_to(root).as_posix()), str(path), size, opener)
@@ -82,7 +102,7 @@ def _walk(folder: Path, root: Path) -> Iterator[Source]:
         yield source(folder, 0, refused(f"{error.strerror}; check the folder's permissions"))
         return
     for path in paths:
-        if path.is_symlink() and not (is_node_link(path.name) and path.is_file()):
+        if path.is_symlink() and not _is_kubelets_link(path):
             if not Path(os.path.realpath(path)).is_relative_to(root):
                 yield source(path, 0, refused("it is a link that leaves the folder; to import its target, name it"))
         elif path.is_dir():

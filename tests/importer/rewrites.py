@@ -165,6 +165,11 @@ NAMING_THE_POD = {
     "Google Cloud": json_array(google),
     "Google Cloud on one line": json_array(google, indent=None),
     "Datadog": table(DATADOG, lambda x: [x.stamp[:23] + "Z", x.pod, x.namespace, x.container, x.text]),
+    "Datadog, retitled": table(
+        [f" {name.upper()} " for name in DATADOG],
+        lambda x: [x.stamp, f" {x.pod}", x.namespace, x.container, x.text],
+        "\t",
+    ),
     "Azure CSV": table(AZURE, lambda x: [azure_time(x), x.container, x.pod, x.namespace, x.text]),
     "Azure CSV with semicolons": table(AZURE, lambda x: [azure_time(x), x.container, x.pod, x.namespace, x.text], ";"),
     "Azure JSON": json_array(lambda x: {"TimeGenerated": x.stamp, "PodName": x.pod, "LogMessage": x.text}),
@@ -245,7 +250,7 @@ SNAPSHOTS = {
     "JSON objects": lambda objects: "".join(json.dumps(one, indent=4) + "\n" for one in objects),
     "YAML list": lambda objects: _dump(_listed(objects)),
     "YAML array": _dump,
-    "YAML documents": lambda objects: "---\n".join(map(_dump, objects)),
+    "YAML documents": lambda objects: "".join(f"---\n{_dump(one)}" for one in objects),
     "YAML documents with no separator": lambda objects: "".join(map(_dump, objects)),
 }
 

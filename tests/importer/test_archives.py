@@ -88,7 +88,8 @@ def test_a_refusal_names_its_cause_and_the_other_files_load(tmp_path, content, c
     imported = Imported(tmp_path)
     bad, good = imported.results
     assert cause in bad.problem
-    assert (good.problem, pick(imported.logs, "source")) == (None, [("good",)])
+    assert (good.problem, good.rows["logs"], imported.objects) == (None, 1, [])
+    assert bad.rows["logs"] == (len(content.splitlines()) if "plain lines" in bad.problem else 0)
 
 
 def test_a_line_over_the_limit_is_refused_by_its_number(load):

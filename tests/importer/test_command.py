@@ -1,8 +1,11 @@
 import json
 import os
 import pty
+import signal
 import subprocess
 import sys
+import time
+from functools import partial
 
 from tests.conftest import SAMPLES
 
@@ -60,3 +63,16 @@ def test_a_terminal_is_shown_progress():
     os.close(writer)
     assert b"kB" in os.read(reader, 65536)
     os.close(reader)
+
+
+def test_ctrl_c_on_a_followed_log_keeps_what_was_read():
+    command = [sys.executable, "-m", "forensics", "import", "-"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits it ignored
+    with subprocess.Popen(command, **pipes, preexec_fn=heed_ctrl_c) as process:
+        process.stdin.write(LOG * 5000)  # more than a pipe holds, so this returns once the command is reading
+        process.stdin.flush()
+        time.sleep(0.5)
+        process.send_signal(signal.SIGINT)
+        output, _ = process.communicate(timeout=60)  # closes the pipe, as kubectl does on the same Ctrl-C
+    assert "Imported 15,000 log lines" in output

@@ -65,8 +65,8 @@ def test_a_way_of_saving_keeps_the_verdict(sample, form, tmp_path):
 
 
 def counts(store):
-    lines = "logs WHERE trim(text) != '' AND text NOT SIMILAR TO '(====|┌).*'"
-    return [query(store, f"SELECT count(*) FROM {rows}").rows[0][0] for rows in (lines, "objects", "events", "jobs")]
+    tables = ("logs WHERE text != ''", "objects", "events", "jobs")
+    return query(store, "SELECT " + ", ".join(f"(SELECT count(*) FROM {table})" for table in tables)).rows
 
 
 @cache
@@ -84,10 +84,20 @@ def test_importing_again_doubles_nothing(tmp_path):
     assert counts(stored(tmp_path / "store", sample, sample, archive)) == clean_counts("backoff")
 
 
-@pytest.mark.parametrize(("sample", "form"), pairs([form for form in rewrites.WRAPPERS if form != "k9s"], every_nth=6))
+# With no stamps, nothing says which of a name's several pods wrote an undated line.
+UNSTAMPED = ("kubectl", "kubectl --prefix", "stern", "stern in colour", "k9s", "cluster-info dump")
+
+
+@pytest.mark.parametrize(("sample", "form"), pairs([name for name in rewrites.WRAPPERS if name not in UNSTAMPED], 7))
 def test_the_same_lines_in_another_wrapper_double_nothing(sample, form, tmp_path):
     copy = rewrites.rewritten(SAMPLES / sample, rewrites.WRAPPERS[form], tmp_path / "in")
     assert counts(stored(tmp_path / "store", SAMPLES / sample, copy)) == clean_counts(sample)
+
+
+@pytest.mark.parametrize("form", ["kubectl", "stern"])
+def test_an_unstamped_copy_doubles_no_line_that_follows_a_record(form, tmp_path):
+    copy = rewrites.rewritten(SAMPLES / "secret-delay", rewrites.WRAPPERS[form], tmp_path / "in")
+    assert counts(stored(tmp_path / "store", SAMPLES / "secret-delay", copy)) == clean_counts("secret-delay")
 
 
 def test_overlapping_files_give_each_line_once_and_true_repeats_survive(tmp_path):

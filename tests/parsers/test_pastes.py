@@ -1,3 +1,4 @@
+import re
 import textwrap
 from datetime import datetime
 
@@ -30,6 +31,8 @@ def meanings(imported):
         f"  |   | 2026-03-02 05:00:07.123 | {SPACED} |  ",
         f"2026-03-02 05:00:07.123 {SPACED}",
         SPACED.replace(" ", "\xa0"),
+        re.sub('"([^"]*)"', r"“\1”", SPACED),
+        f"{SPACED}     \n",
         SPACED.replace("ERROR", "\x1b[31mERROR\x1b[0m"),
     ],
 )
