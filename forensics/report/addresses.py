@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from forensics.report.stand_ins import StandIns
 
 PUBLIC_HOST = (
-    r"(?:github\.com|githubusercontent\.com|ghcr\.io|docker\.io|docker\.com|quay\.io|gcr\.io|public\.ecr\.aws"
+    r"(?:github\.com|githubstatus\.com|githubusercontent\.com|ghcr\.io|docker\.io|docker\.com|quay\.io|gcr\.io|public\.ecr\.aws"
     r"|k8s\.io|kubernetes\.io|containerd\.io|helm\.sh|karpenter\.sh|k8s\.aws|summerwind\.dev|nvidia\.com"
     r"|golang\.org|uber\.org|projectcalico\.org|mcr\.microsoft\.com|cloud\.google\.com|eks\.amazonaws\.com"
     r"|kubernetes\.azure\.com|kubernetes\.default\.svc(?:\.cluster\.local)?)"

@@ -12,7 +12,8 @@ _INTRODUCED = {
     kind: re.compile(f"(?:{pattern})$")
     for kind, pattern in {
         "ns": r"(?i:namespaces?)(?:/|:? +)|(?<!\S)-n +|serviceaccount:",
-        "set": r"(?i:scale[ -]?set|runnersets?(?:\.actions\.github\.com)?)[ /]|[Nn]ame: +|runs-on:? |Running job: ",
+        "set": r"(?i:scale[ -]?set|runnersets?(?:\.actions\.github\.com)?)[ /]|[Nn]ame: +|runs-on:? "
+        r"|Running job: |(?<!\S)-n \S+ ",
         "node": r"(?i:nodes?)(?:/|:? +)|assigned \S+ to ",
         "org": r"://[^/\s]+/|\.(?:com|io|example)[/:]|/(?:orgs|repos|enterprises)/|--repo ",
         "repo": rf"(?:repoName|repository){_IS}|/_work/(?:[\w.-]+/)?",

@@ -31,6 +31,7 @@ _PLACES = (
     rf"runner set scaled\..*[\" ]name{_IS}(?P<runner_set>{_NAME})",
     rf"(?P<runner_set>[a-z0-9][a-z0-9-]*)-runner-?{_SUFFIX}(?:[^a-z0-9]|$)",
     r"(?P<set>[a-z0-9][a-z0-9-]*)-[bcdf4-9]{6,8}-listener",
+    rf"(?P<label>[a-z0-9][a-z0-9-]*)-{_SUFFIX}-{_SUFFIX}(?:[^a-z0-9-]|$)",  # a runner of ARC's legacy mode
     rf"(?:scaleset |[?&]name=)(?P<set>{_NAME})(?: already|&)",
     rf"app\.kubernetes\.io/instance{_IS}(?P<label>{_NAME})",
     r"(?P<label>[a-z0-9][a-z0-9-]*)-gha-rs-controller",

@@ -92,8 +92,26 @@ def read_slice(case: Case, explanation: Explanation, *, whole_controller_log: bo
         tables[table] = pl.DataFrame(relation(case, sql).to_arrow_table())
         if tables[table].height == _MOST_ROWS:
             unread[table] = case.query(f"SELECT count(*) FROM ({rows})").rows[0][0] - _MOST_ROWS
+    if not whole_controller_log:
+        tables["logs"] = _without_mentions_of_others(case, tables["logs"])
     tables["coverage"] = pl.concat([tables["coverage"], _end_of_data(case)], how="diagonal_relaxed")
     return Slice(tables, unread)
+
+
+def _without_mentions_of_others(case: Case, logs: pl.DataFrame) -> pl.DataFrame:
+    """The controller's GitHub client logs a scale set's name, namespace or URL, but not which object it works for."""
+    rows = case.query(
+        """SELECT is_everything OR list_contains(scale_set_list, scale_set), name, namespace,
+            trim(captured(config_url, '://[^/]+/(.*)'), '/') FROM scale_sets, subject_scope"""
+    ).rows
+    ours = {word for is_ours, *words in rows if is_ours for word in words if word} | set(logs["namespace"].unique())
+    ours |= {word.partition("/")[0] for word in ours if word}
+    theirs = {word for _, *words in rows for word in words if word} - ours
+    mentions = [mention for word in theirs for mention in (f'"{word}"', f"={word}&", f'/{word}"', f"s/{word}/")]
+    if not mentions:
+        return logs
+    is_unplaced = (pl.col("component") == "controller") & pl.col("owner").is_null() & (pl.col("rank") > 1)
+    return logs.remove(is_unplaced & pl.col("text").str.contains_any(mentions))
 
 
 def _end_of_data(case: Case) -> pl.DataFrame:

@@ -1,8 +1,10 @@
 import json
+import re
 
 import polars as pl
 import pytest
 
+from forensics.analysis.catalogue import load_causes
 from forensics.report.anonymize import Anonymizer
 from forensics.report.names import Names
 
@@ -109,3 +111,22 @@ def test_a_node_loses_its_cloud_identity_and_other_teams_images():
     node = {"spec": {"providerID": "aws:///i-0abc"}, "status": {"images": ["x"], "nodeInfo": {"kubeletVersion": "v1"}}}
     rows = anonymizer().rows(pl.DataFrame({"kind": ["Node"], "body": [json.dumps(node)]}))
     assert json.loads(rows["body"][0]) == {"spec": {}, "status": {"nodeInfo": {"kubeletVersion": "v1"}}}
+
+
+def test_no_causes_wording_hides_a_name_from_it():
+    hider = anonymizer(set=["build"], ns=["ci", "tools"], node=["large"])
+    real = {
+        "name": "build",
+        "namespace": "ci",
+        "scale_set": "ci/build",
+        "controller_namespace": "tools",
+        "node": "large",
+    }
+    hidden = {key: hider.text(value) for key, value in real.items()}
+    texts = [text for cause in load_causes().causes for step in cause.fix for text in (step.why, step.command) if text]
+
+    def filled(text, values):
+        return re.sub(r"\{(\w+)\}", lambda blank: values.get(blank[1], "x"), text)
+
+    assert any("{name}" in text for text in texts)
+    assert [hider.text(filled(text, real)) for text in texts] == [filled(text, hidden) for text in texts]

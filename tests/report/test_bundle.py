@@ -91,13 +91,16 @@ def test_other_scale_sets_stay_out_unless_the_whole_controller_log_is_asked_for(
     context = '{"ephemeralrunner": {"name":"zebra-x7k2p-runner-9qz4m","namespace":"zoo"}, "error": "oops"}'
     with controller.open("a") as log:
         log.write(f"{stamp} stderr F {stamp[:19]}Z\tERROR\tEphemeralRunner\tSomething new\t{context}\n")
+        log.write(
+            f'{stamp} stderr F {stamp[:19]}Z\tINFO\tactions-clients\tusing cache client\t{{"namespace": "zoo"}}\n'
+        )
     runner = folder / "pods/zoo_zebra-x7k2p-runner-9qz4m_614e398c-0174-42d9-b6d7-73ef0ababaf5/runner/0.log"
     runner.parent.mkdir(parents=True)
     runner.write_text(f"{stamp} stdout F feeding time\n")
     with opened(folder, run=run_of("backoff")) as case:
         narrow = build_bundle(case, ReportOptions("a.zip")).content
         whole = build_bundle(case, ReportOptions("a.zip", whole_controller_log=True)).content
-    assert "zebra" not in everything_in(io.BytesIO(narrow))
+    assert not re.search(r"zebra|\bzoo\b", everything_in(io.BytesIO(narrow)))
     assert "zebra" in members(io.BytesIO(whole))["logs/controller.log"]
     assert "feeding time" not in everything_in(io.BytesIO(whole))
 
