@@ -17,7 +17,7 @@ START = (
     r"[ \t]*(?:(?:Name|Namespace|API Version):[ \t]+[^ \t]+"
     r"|(?:Containers|Init Containers|Conditions|Events|Status|Spec|[a-z0-9-]+):"
     r"|Status:[ \t]+(?:Pending|Running|Succeeded|Failed|Terminating.*)"
-    r"|(?:Last )?State:[ \t]+(?:Waiting|Running|Terminated))[ \t]*$"
+    r"|Reason:[ \t]+[A-Za-z]+|(?:Last )?State:[ \t]+(?:Waiting|Running|Terminated))[ \t]*$"
 )
 
 _POD_KEYS = {"Node", "Containers", "Init Containers", "State", "Last State", "Start Time", "QoS Class", "Image"}
@@ -32,6 +32,8 @@ def read(page: Page, start: int, records: Records) -> int:
     if page.lines[end : end + 2] == ["Data", "===="] or page.lines[end : end + 3] == ["", "Data", "===="]:
         records.left_out.append("Secret or ConfigMap")
         return _end_of_data(page.lines, end)
+    if [field.key for field in fields[:2]] == ["Reason", "Exit Code"]:
+        fields.insert(0, Field(0, "State", "Terminated", 0))
     obj = _object(fields)
     has_events = bool(fields) and fields[-1].key == "Events" and end < len(page.lines)
     if obj is None and not (has_events and len(fields) == 1):

@@ -13,7 +13,7 @@ _TYPE = r"(?P<type>Normal|Warning)[ \t]+(?P<reason>[A-Za-z]+)"
 _SEEN = rf"(?P<age>{AGE}|{ZONED_STAMP})(?:[ \t]+\(x(?P<count>[0-9]{{1,9}}) over (?P<first>{AGE})\))?"
 _OBJECT = r"(?P<kind>[A-Za-z.]+)/(?P<name>[^ \t]+)"
 LISTED = rf"[ \t]*(?:(?P<namespace>[a-z0-9<][^ \t]*)[ \t]+)??{_SEEN}[ \t]+{_TYPE}[ \t]+{_OBJECT}"
-DESCRIBED = rf"[ \t]*{_TYPE}[ \t]+{_SEEN}(?:[ \t]|$)"
+DESCRIBED = rf"[ \t]*{_TYPE}(?:[ \t]+{_SEEN}(?:[ \t]|$)|  |\t)"
 HEADER = r"[ \t]*(?:Type[ \t]+Reason[ \t]+Age[ \t]+From|(?:NAMESPACE[^ \t]?[ \t]+)?LAST SEEN)"
 
 _LISTED = re.compile(rf"{LISTED}\s*(?P<message>.*)")

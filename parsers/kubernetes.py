@@ -108,6 +108,10 @@ def with_status_around(fragment: Document) -> Document:
     """Puts the inside of a `status`, or of one container's status, back in its place."""
     if any(key in fragment for key in ("kind", "metadata", "spec", "status", "level", "severity")):
         return fragment
+    if "exitCode" in fragment and "reason" in fragment:
+        fragment = {"terminated": fragment}
+    if fragment.keys() in ({"terminated"}, {"waiting"}):
+        fragment = {"state": fragment}
     states = [fragment.get("state"), fragment.get("lastState")]
     if any(dig(state, name) is not None for state in states for name in ("waiting", "running", "terminated")):
         return {"status": {"containerStatuses": [fragment]}}

@@ -25,6 +25,7 @@ RECORD_START = "|".join((zap.DATED_START, _JSON_START, slog.DATED_START, runner.
 STREAM = ("capture", "namespace", "pod", "container")
 
 _BODY = r'[ \t]*(?:["{}<\]]|\[[ \t]*$)|[ \t]+panic: '
+_BEHIND_PREFIX = rf'^[^"{{\n]*?[ \t|]((?:{RECORD_START}|{zap.UNDATED_START})(?s:.*))'
 _RUN_ID = r'workflowRunId\\*"?[ \t]*[:=][ \t]*\\*"?([1-9][0-9]{0,18})'
 _FIELDS = dict.fromkeys(("format", "stamp", "level", "logger", "message"), pl.String)
 _LEVELS = {
@@ -66,16 +67,29 @@ def within(streams: list[str], expression: pl.Expr) -> pl.Expr:
 
 
 def _read_fields(texts: pl.DataFrame) -> pl.DataFrame:
-    rest = texts.with_row_index("row")
-    parts = [pl.DataFrame(schema={"row": rest["row"].dtype, **_FIELDS})]
+    rows = texts.with_row_index("row")
+    parts, rest = _read_formats(rows)
+    if not rest.is_empty():
+        # An unknown viewer's columns, or a cut or masked time, stay in the text but don't hide the record behind them.
+        behind = rest.with_columns(TEXT.str.extract(_BEHIND_PREFIX))
+        more, _ = _read_formats(behind.drop_nulls())
+        parts += more
+        rest = rest.join(pl.concat(part.select("row") for part in more), "row", "anti") if more else rest
+    columns = pl.DataFrame(schema={"row": rows["row"].dtype, **_FIELDS})
+    return pl.concat([columns, *parts, rest.select("row")], how="diagonal").sort("row")
+
+
+def _read_formats(rows: pl.DataFrame) -> tuple[list[pl.DataFrame], pl.DataFrame]:
+    """The fields of each format's rows, and the rows that are left."""
+    parts = []
     for line_format in FORMATS:
-        if rest.is_empty():
+        if rows.is_empty():
             break
-        matches = rest["text"].str.contains(f"^(?:{line_format.start})").fill_null(False)
+        matches = rows["text"].str.contains(f"^(?:{line_format.start})").fill_null(False)
         if matches.any():
-            parts.append(line_format.read(rest.filter(matches)).with_columns(format=pl.lit(line_format.name)))
-            rest = rest.filter(~matches)
-    return pl.concat([*parts, rest.select("row")], how="diagonal").sort("row")
+            parts.append(line_format.read(rows.filter(matches)).with_columns(format=pl.lit(line_format.name)))
+            rows = rows.filter(~matches)
+    return parts, rows
 
 
 def _standard_levels(levels: pl.Series) -> pl.Series:

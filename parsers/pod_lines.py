@@ -8,7 +8,7 @@ from forensics.parsers.values import Document
 NAMES = r"[ \t]*(?:(?P<namespace>[a-z0-9<][^ \t/]*)[ \t]+)?(?:[a-z.]+/)?(?P<name>[a-z0-9<*][^ \t/]*)[ \t]+"
 ROW = (
     rf"{NAMES}(?:[●Ⓕ][ \t]+)?(?P<ready>[0-9]{{1,3}})/(?P<total>[0-9]{{1,3}})Δ?[ \t]+"
-    r"(?P<status>[A-Z][A-Za-z0-9:/.-]+)Δ?[ \t]+(?P<restarts>[0-9]{1,9})(?:[ \tΔ]|$)"
+    r"(?P<status>[A-Z][A-Za-z0-9:/.-]+)Δ?(?:[ \t]+(?P<restarts>[0-9]{1,9})(?:[ \tΔ]|$)|[ \t]*$)"
 )
 
 _ROW = re.compile(rf"{ROW}\s*(?:\({AGE} ago\))?(?P<rest>.*)")
@@ -30,7 +30,7 @@ def read_pod(line: str) -> Document | None:
     row = _ROW.match(line)
     if not row:
         return None
-    status = _status(row["status"], int(row["ready"]), int(row["total"]), int(row["restarts"]))
+    status = _status(row["status"], int(row["ready"]), int(row["total"]), int(row["restarts"] or 0))
     if row["total"] == "1":
         names = [name for ending, name in _SOLE_CONTAINERS.items() if re.search(ending, row["name"])]
         for container in status.get("containerStatuses", []) if names else []:

@@ -8,14 +8,17 @@ from forensics.parsers.pod_lines import NAMES
 from forensics.parsers.values import Document
 
 _GAP = r"(?:[ \t]+|$)"
-RUNNER_ROW = (
+_RUNNER_NAMES = (
     r"[ \t]*(?:(?P<namespace>[a-z0-9<][^ \t/]*)[ \t]+)?(?:[a-z.]+/)?(?P<name>[^ \t/]+-runner-?[a-z0-9]{5})[ \t]+"
-    rf"(?P<url>https?://[^ \t]+|<[^>]+>|\*+){_GAP}"
 )
+_URL = r"https?://[^ \t]+|<[^>]+>|\[[^\]]+\]|\*+|[a-z.]+\.[a-z]+/[^ \t]*"
+_PHASE = "Pending|Running|Succeeded|Failed|Outdated"
+RUNNER_ROW = rf"{_RUNNER_NAMES}(?:(?:{_URL}){_GAP}|(?:[^ \t]+[ \t]+)?[0-9]+[ \t]+(?:{_PHASE}){_GAP})"
 
 # A runner's empty cells and free text leave only their content to tell them apart once spaces are lost.
 _RUNNER = re.compile(
-    rf"{RUNNER_ROW}(?:(?P<runnerId>[0-9]{{1,18}}){_GAP})?(?:(?P<phase>Pending|Running|Succeeded|Failed|Outdated){_GAP})?"
+    rf"{_RUNNER_NAMES}(?:(?P<url>{_URL}|[^0-9\s]\S*){_GAP})?"
+    rf"(?:(?P<runnerId>[0-9]{{1,18}}){_GAP})?(?:(?P<phase>{_PHASE}){_GAP})?"
     rf"(?:(?P<jobRepositoryName>[^\s/]+/[^\s/]+){_GAP})?(?:(?P<jobWorkflowRef>\S+/\S+@\S+){_GAP})?"
     rf"(?:(?P<workflowRunId>[0-9]{{1,18}}){_GAP})?(?P<rest>.*)"
 )
@@ -48,7 +51,7 @@ _NODE_READY = {"Ready": "True", "NotReady": "False", "Unknown": "Unknown"}
 
 
 def read_runner(line: str) -> Document | None:
-    row = _RUNNER.match(line)
+    row = re.match(RUNNER_ROW, line) and _RUNNER.match(line)
     if not row:
         return None
     status: Document = {key: row[key] for key in ("phase", "jobRepositoryName", "jobWorkflowRef")}

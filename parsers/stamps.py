@@ -15,6 +15,7 @@ ZONE = r"(?:Z|[+-][0-9]{2}:?[0-9]{2})"
 LOCAL_STAMP = rf"{DATE}[T ]{CLOCK}(?:[.,][0-9]{{1,9}})?"
 ZONED_STAMP = rf"{LOCAL_STAMP}{ZONE}"
 STAMP = rf"{LOCAL_STAMP}{ZONE}?"
+HTTP_DATE = rf"[A-Z][a-z]{{2}}, [0-9]{{2}} [A-Z][a-z]{{2}} 20[0-9]{{2}} {CLOCK} GMT"
 
 _EPOCH = datetime(1970, 1, 1)
 _EPOCH_NUMBER = r"[0-9]{10,19}(?:\.[0-9]+)?|1\.[0-9]+e\+09"
@@ -41,7 +42,8 @@ def _any_stamp(stamp: pl.Expr) -> pl.Expr:
     written = local.str.to_datetime("%Y-%m-%dT%H:%M:%S%.f", time_unit="us", strict=False) - zone_offset(stamp)
     seconds = stamp.cast(pl.Float64, strict=False)
     counted = pl.when(seconds.is_between(1e9, 5e9)).then(seconds * 1e6).round().cast(pl.Int64).cast(TIME)
-    return pl.coalesce(written, counted)
+    spelt = stamp.str.to_datetime("%a, %d %b %Y %H:%M:%S GMT", time_unit="us", strict=False)
+    return pl.coalesce(written, counted, spelt)
 
 
 def parse_stamp(value: object) -> datetime | None:

@@ -77,7 +77,7 @@ def _record_in(lines: list[str], width: int | None) -> tuple[str, int] | None:
         return None
     if (count := _terminal_wrapped(lines, width)) > 1:
         return "".join(lines[:count]), count
-    count = _until_closed(lines) if _STRUCTURED.match(head) else 1
+    count = _until_closed(lines) if _STRUCTURED.match(head) and ("{" in head or _RECORD.match(head)) else 1
     count = count if count > 1 else _while_unfinished(lines)
     return ("\n".join(lines[:count]), count) if count > 1 else None
 

@@ -8,13 +8,17 @@ import polars as pl
 from forensics.parsers.line_format import TEXT
 from forensics.parsers.lines import RECORD_START
 from forensics.parsers.runner import JOB_STAMP
-from forensics.parsers.stamps import LOCAL_STAMP, STAMP, TIME, ZONED_STAMP, parse_stamps
+from forensics.parsers.stamps import HTTP_DATE, LOCAL_STAMP, STAMP, TIME, ZONED_STAMP, parse_stamps
 
 NAME = r"[a-z0-9][a-z0-9.-]*"
 ARC_CONTAINER = "(?:runner|listener|manager|dind|docker|init-dind-externals|job)"
 
 _CRI = rf"^{ZONED_STAMP} std(?:out|err) [PF](?: |$)"
 _LABELS = r'\{(?:[A-Za-z0-9_]+="[^"]*",? ?)*\}'
+_GOOGLE_SUMMARY = (
+    rf"(?:DEFAULT|DEBUG|INFO|WARNING|ERROR) (?P<time>{ZONED_STAMP})"
+    rf"(?: \[resource\.labels\.containerName: (?P<container>{NAME})\])?(?: |$)"
+)
 _JOB_AND_STEP = r"[^\t]+\t[^\t]+\t\x{feff}?"
 _OWN_STAMP = TEXT.str.contains(f"^(?:{RECORD_START})")
 
@@ -77,6 +81,8 @@ def peel_viewers(rows: pl.DataFrame) -> pl.DataFrame:
     rows = peel(rows, None, r"[ \t]+", TEXT.str.contains(rf"^[ \t]+(?:{RECORD_START}|{STAMP}|\[pod/|Application )"))
     rows = peel(rows, "Grafana", rf"[0-9]{{13}}\t(?P<time>{ZONED_STAMP})\t")
     rows = peel(rows, "Grafana", rf"(?P<local_time>{LOCAL_STAMP})(?:\t|$)", ~_OWN_STAMP)
+    rows = peel(rows, "Google Cloud", _GOOGLE_SUMMARY)
+    rows = peel(rows, "GitHub's page", rf"(?P<time>{HTTP_DATE})(?:[ \t]|$)")
     rows = peel(rows, "kubectl", rf"\[pod/(?P<pod>{NAME})/(?P<container>{NAME})\](?: |$)")
     rows = peel(rows, "gh", _JOB_AND_STEP, TEXT.str.contains(f"^{_JOB_AND_STEP}{JOB_STAMP}"))
     return _peel_logcli(rows)

@@ -9,7 +9,7 @@ from forensics.parsers.records import Entry, Records
 _OPENING_KEYS = (
     "apiVersion|kind|metadata|spec|status|items|data|stringData|object|involvedObject|action|count|eventTime"
     "|containerStatuses|initContainerStatuses|conditions|phase|failures|containerID|lastState|state|lastProbeTime"
-    "|currentRunners|currentReplicas"
+    "|currentRunners|currentReplicas|message|reason|terminated|waiting|exitCode"
 )
 START = rf"[ \t]*(?:- +)?(?:(?:{_OPENING_KEYS}):(?: |$)|type: (?:ADDED|MODIFIED|DELETED)$)|---$"
 

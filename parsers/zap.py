@@ -21,6 +21,7 @@ _SPACED = (
 
 # With seven or more decimals, a stamp before a space is the kubelet's or a job's, in front of someone else's text.
 DATED_START = rf"(?:{_TIME}\t|{DATE}[T ]{CLOCK}(?:\.[0-9]{{1,6}})?{ZONE}? |1\.[0-9]+e\+09 )[ \t]*{_LEVEL}(?:[ \t\n]|$)"
+UNDATED_START = rf"{_LEVEL}[ \t]+(?:{_LOGGER}[ \t]|Reconciler error)"
 
 
 def _read_tabbed(rows: pl.DataFrame) -> pl.DataFrame:
@@ -46,4 +47,4 @@ def _read_spaced(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 TABBED = LineFormat("zap", rf"{_TIME}\t{_LEVEL}\t[^{{]", _read_tabbed)
-SPACED = LineFormat("zap", rf"{DATED_START}|{_LEVEL}(?:\t|[ \t]+(?:{_LOGGER}[ \t]|Reconciler error))", _read_spaced)
+SPACED = LineFormat("zap", rf"{DATED_START}|{UNDATED_START}|{_LEVEL}\t", _read_spaced)

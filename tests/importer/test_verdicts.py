@@ -17,6 +17,7 @@ from forensics.question import Question
 from forensics.store.location import Store
 from tests.conftest import SAMPLES
 from tests.importer import rewrites
+from tests.importer.recording import Imported
 
 NAMES = ["backoff", "deadlock", "healthy", "secret-delay"]
 WRITERS = rewrites.WRAPPERS | rewrites.PASTES
@@ -35,8 +36,14 @@ def stored(folder, *paths):
     return store
 
 
+@cache
+def longest_waiting_run(sample):
+    jobs = Imported(SAMPLES / sample / "github").jobs
+    return max(jobs, key=lambda job: (job["status"] == "queued", job["started_at"] - job["created_at"]))["run_id"]
+
+
 def verdict(sample, path):
-    run_id = max(int(file.stem) for file in (SAMPLES / sample / "github").iterdir())
+    run_id = longest_waiting_run(sample)
     with tempfile.TemporaryDirectory() as folder, open_case(stored(folder, path), Question(run_id=run_id)) as case:
         explanation = case.explain()
     return explanation.verdict, [(one.cause, one.scale_set, one.state) for one in explanation.findings]

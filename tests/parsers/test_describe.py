@@ -151,6 +151,12 @@ def test_a_containers_state_alone(load):
     }
 
 
+@pytest.mark.parametrize("text", ["Reason:  Error\nExit Code:  1", "terminated:\n  exitCode: 1\n  reason: Error"])
+def test_an_ending_alone(load, text):
+    (status,) = load(text).bodies[0]["status"]["containerStatuses"]
+    assert status == {"state": {"terminated": {"reason": "Error", "exitCode": 1}}}
+
+
 def test_a_custom_resource_gets_its_field_names_back(load):
     imported = load(RUNNER)
     (runner,) = imported.bodies

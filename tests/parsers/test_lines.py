@@ -39,6 +39,7 @@ def parsed(*texts, capture="one", time=None):
         (f'{{"message": "Sorted", "severity": "warn", "ts": "{Z}"}}', ("zap-json", "WARN", None, "Sorted")),
         (f'{{"severity":"error","ts":"{Z}","message":"Cut sh', ("zap-json", "ERROR", None, "Cut sh")),
         (f'time={Z} level=INFO msg="A \\"b\\"" component=worker "a b"=1', ("slog", "INFO", "worker", 'A "b"')),
+        (f"Mar 02 11:00:07 node-1 manager | {Z} INFO setup Hello", ("zap", "INFO", "setup", "Hello")),
         (f'time="{Z}" level=warning msg=done', ("slog", "WARN", None, "done")),
         (
             f'{{"time":"{Z}","level":"INFO","source":{{"line":1}},"msg":"Next","component":"listener"}}',
@@ -86,6 +87,12 @@ def test_traces_and_bodies_take_the_time_of_their_own_stream():
         (None, None),
         *[("continuation", AT)] * 3,
     ]
+
+
+@pytest.mark.parametrize("start", ["", "<time> ", "00:07Z\t"])
+def test_a_record_whose_time_was_cut_or_masked(start):
+    (row,) = parsed(f'{start}INFO\tEphemeralRunner\tPod is gone\t{{"a": 1}}')
+    assert (row["logger"], row["message"], row["time"]) == ("EphemeralRunner", "Pod is gone", None)
 
 
 def test_klog_takes_its_year_from_a_neighbour_even_across_new_year():

@@ -28,6 +28,8 @@ def meanings(imported):
         f"<pre><code>{SPACED}</code></pre>",
         f"│ manager {SPACED}     │",
         f"| {SPACED} |",
+        f"ERROR 2026-03-02T10:00:07.123456789Z [resource.labels.containerName: manager] {SPACED}",
+        f"Mon, 02 Mar 2026 10:00:07 GMT {SPACED}",
         f"  |   | 2026-03-02 05:00:07.123 | {SPACED} |  ",
         f"2026-03-02 05:00:07.123 {SPACED}",
         SPACED.replace(" ", "\xa0"),
@@ -88,6 +90,7 @@ def test_a_wrapped_fragment_is_one_row_and_no_problem(load, fragment):
 @pytest.mark.parametrize(
     "lines",
     [
+        ["ERROR\tEphemeralRunner\tFailed to start", 'Scaling up {"by": 1}'],
         ["Here is the error:", "failed to get the secret"],
         ["Must not run interactively with sudo", "Exiting runner..."],
         ["cp: cannot stat 'a': No such file or directory", "cp: cannot stat 'b': No such file or directory"],

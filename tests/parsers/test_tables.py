@@ -60,7 +60,15 @@ def test_pod_tables_of_every_dress(load, table):
     assert imported.bodies[0]["spec"] == {"nodeName": "node-1"}
 
 
-@pytest.mark.parametrize("table", [RUNNERS, re.sub(" +", " ", RUNNERS), RUNNERS.partition("\n")[2]])
+@pytest.mark.parametrize(
+    "table",
+    [
+        RUNNERS,
+        re.sub(" +", " ", RUNNERS),
+        RUNNERS.partition("\n")[2],
+        RUNNERS.replace("https://github.com/a", "xxx", 2),
+    ],
+)
 def test_runners_with_empty_cells(load, table):
     imported = load(table)
     job = {"jobRepositoryName": "a/shop", "jobWorkflowRef": "a/shop/ci.yml@refs/x/y", "jobDisplayName": "unit tests"}
@@ -103,6 +111,12 @@ def test_scale_sets_and_nodes(load):
 def test_events_keep_their_ages(load, table):
     columns = ("namespace", "kind", "name", "type", "reason", "message", "count", "age", "time")
     assert pick(load(table).events, *columns) == [("ci", "Pod", "a", "Warning", "BackOff", "No  go", 4, "22s", None)]
+
+
+def test_rows_whose_last_columns_or_age_were_cut(load):
+    imported = load(f"{RUNNER}  0/1  Evicted\nWarning  FailedScheduling  default-scheduler  0/3 nodes are available")
+    assert imported.bodies[0]["status"]["reason"] == "Evicted"
+    assert pick(imported.events, "reason", "message") == [("FailedScheduling", "0/3 nodes are available")]
 
 
 def test_a_table_of_another_kind_is_kept_as_lines(load):
