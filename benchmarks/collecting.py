@@ -93,16 +93,19 @@ def busy(run: Race, size: float) -> None:
     print(f"{streams} open streams, each writing {burst} lines twice a second for {BUSY_SECONDS} s")
     gate = run.stored.path.with_name("gate")
     gate.mkdir()
+    os.mkfifo(gate / "start")
+    start = os.open(gate / "start", os.O_RDWR)
     _start_writers(run, streams, burst, gate)
     before = *cpu_seconds(run.ours.process.pid), cpu_seconds(run.stern_pid)[0]
-    (gate / "open").touch()
+    os.write(start, b"\n" * streams)
     began = time.time()
     wait_for(lambda: len(list(gate.iterdir())) > streams, 600)
     wait_for(lambda: _is_steady(run.stern_output))
     after = *cpu_seconds(run.ours.process.pid), cpu_seconds(run.stern_pid)[0]
     elapsed, peak = time.time() - began, megabytes(run.ours.process.pid, "VmHWM")
     run.ours.stop()
-    own, checks, stern = (end - start for start, end in zip(before, after, strict=True))
+    os.close(start)
+    own, checks, stern = (late - early for early, late in zip(before, after, strict=True))
     [[stored, seconds]] = run.stored.shown(
         "SELECT [count(*), epoch(max(time) FILTER (text <> 'ready') - min(time) FILTER (text <> 'ready'))] FROM logs"
     )
@@ -130,7 +133,7 @@ def _start_writers(run: Race, streams: int, burst: int, gate: Path) -> None:
     pods = []
     for number in range(streams):
         write = f"{ticks} | awk -v NUMBER={number} '{program}'"
-        script = f"echo ready; until [ -e /gate/open ]; do sleep 1; done; {write}; touch /gate/{number}; {FOREVER}"
+        script = f"echo ready; read go </gate/start; {write}; touch /gate/{number}; {FOREVER}"
         pod = runner_pod(
             run.namespace, f"runner-{number}", script, volumes=[{"name": "gate", "hostPath": {"path": str(gate)}}]
         )

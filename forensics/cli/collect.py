@@ -1,3 +1,4 @@
+import os
 import signal
 import sys
 from typing import Annotated
@@ -36,6 +37,9 @@ def collect(
         raise typer.BadParameter("that would keep nothing; give a length such as 14d", param_hint="--retain")
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: sys.exit(0))  # until there is something to flush
+    # Read when the libraries load. Batches are small: more threads and Arrow's own allocator would only hold memory.
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
     from forensics.collector.recorder import Assignment
     from forensics.collector.service import Plan, run

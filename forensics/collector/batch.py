@@ -30,6 +30,7 @@ class LogCapture:
 @dataclass
 class Lines:
     first: int
+    count: int = 0
     blocks: list[bytes] = field(default_factory=list)  # whole lines, each with the kubelet's stamp
 
 
@@ -75,25 +76,27 @@ def _origin(revision: Revision) -> dict[str, Any]:
 
 def _log_rows(logs: dict[LogCapture, Lines]) -> pl.DataFrame:
     """All streams are parsed as one frame: the cost of a call is paid once a flush, not once a stream."""
-    captures = pl.DataFrame([capture.columns for capture in logs], _CAPTURE_COLUMNS)
-    streams = captures.with_columns(
-        pl.Series("first", [lines.first for lines in logs.values()], pl.Int64),
-        pl.Series("raw", [b"".join(lines.blocks)[:-1].decode(errors="replace") for lines in logs.values()]),
+    streams = pl.DataFrame([capture.columns for capture in logs], _CAPTURE_COLUMNS).with_columns(
         pl.Series("carried", [capture.logged_at for capture in logs], pl.Datetime("us")),
+        pl.Series("first", [lines.first for lines in logs.values()], pl.Int64),
+        pl.Series("end", [lines.first + lines.count for lines in logs.values()], pl.Int64),
     )
-    stamp = pl.col("raw").str.splitn(" ", 2)
-    time = stamp.struct[0].str.to_datetime("%Y-%m-%dT%H:%M:%S%.f%#z", time_unit="us", strict=False, cache=False)
-    text = pl.when(pl.col("time").is_null()).then("raw").otherwise(stamp.struct[1].fill_null(""))
-    lines = (
-        streams.with_columns(pl.col("raw").str.split("\n"))
-        .with_columns(line=pl.int_ranges("first", pl.col("first") + pl.col("raw").list.len()))
-        .explode("raw", "line")
-        .with_columns(time=time.dt.replace_time_zone(None))
-        .with_columns(text=text.str.strip_suffix("\r").str.strip_prefix("\ufeff"))
-        .drop("raw", "first")
-    )
-    rows = parse_lines(lines).with_columns(pl.col("logged_at").fill_null(pl.col("carried"))).drop("carried")
+    numbered = streams.with_columns(line=pl.int_ranges("first", "end")).drop("first", "end").explode("line")
+    text = b"".join(block for lines in logs.values() for block in lines.blocks)[:-1].decode(errors="replace")
+    rows = parse_lines(numbered.hstack(_unstamped(pl.Series([text]).str.split("\n").explode())))
+    rows = rows.with_columns(pl.col("logged_at").fill_null(pl.col("carried"))).drop("carried")
     latest = dict(rows.group_by("capture").agg(pl.col("logged_at").last()).iter_rows())
     for capture in logs:
         capture.logged_at = latest[capture.columns["capture"]]
     return rows
+
+
+def _unstamped(raw: pl.Series) -> pl.DataFrame:
+    """A kubelet in UTC, as nearly all are, writes a stamp that polars has a quick parser for."""
+    stamp, rest = raw.str.splitn(" ", 2).struct.unnest().get_columns()
+    time = stamp.str.to_datetime("%Y-%m-%dT%H:%M:%S.%9fZ", time_unit="us", strict=False, cache=False)
+    if time.has_nulls():
+        time = stamp.str.to_datetime("%Y-%m-%dT%H:%M:%S%.f%#z", time_unit="us", strict=False)
+        rest = rest.fill_null("").zip_with(time.is_not_null(), raw)
+    text = rest.str.strip_suffix("\r").str.strip_prefix("\ufeff")
+    return pl.DataFrame({"time": time.dt.replace_time_zone(None), "text": text})

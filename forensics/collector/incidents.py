@@ -16,7 +16,7 @@ from forensics.collector.notices import Notices
 from forensics.errors import ForensicsError
 from forensics.times import format_time, now
 
-_WINDOW = timedelta(hours=1)
+_WINDOW = timedelta(minutes=10)  # what began earlier and still lasts is found too
 _REST_FACTOR = 30  # so that diagnosis takes about a thirtieth of a core, however much there is to read
 _LONGEST_REST = 300
 

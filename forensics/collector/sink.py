@@ -10,7 +10,7 @@ from forensics.collector.batch import Batch, Lines, LogCapture, Revision
 from forensics.intake import Intake
 
 # At this size a batch is stored early, and readers wait: the kubelet holds the rest, and memory stays bounded.
-_FULL_BYTES = 8 << 20
+_FULL_BYTES = 4 << 20
 
 
 class Sink:
@@ -32,6 +32,7 @@ class Sink:
         self._batch.logs[capture].blocks.append(block)
         self._batch.size += len(block)
         count = block.count(b"\n")
+        self._batch.logs[capture].count += count
         capture.lines += count
         self.lines += count
 

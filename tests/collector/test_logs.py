@@ -177,6 +177,15 @@ def test_lines_are_stored_as_written_and_parsed(api, following, stored):
     assert rows[5]["logged_at"] == rows[4]["logged_at"] is not None
 
 
+def test_a_node_in_another_zone_gives_the_same_times(api, pod, once, stored):
+    api.start(pod).lines += [b"2026-03-02T15:30:00.000001999+05:30 east\n", b"2026-03-02T10:00:01.000000000Z utc\n"]
+    once()
+    assert [(row["time"].isoformat(), row["text"]) for row in stored.rows("logs")] == [
+        ("2026-03-02T10:00:00.000001", "east"),
+        ("2026-03-02T10:00:01", "utc"),
+    ]
+
+
 def test_a_key_cut_by_a_restart_of_the_collector_is_still_redacted(api, pod, once, stored):
     moment, body = now(), "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7"
     log = api.start(pod, "team-word-7", "-----BEGIN " + "PRIVATE KEY-----", at=moment)
