@@ -48,7 +48,8 @@ class Case:
     def story(self, every_line: bool, limit: int) -> list[StoryLine]:
         """In time order. Over the limit, cited and telling lines are kept first, then the latest."""
         lines = "1 AS count, time AS last_time FROM story" if every_line else "count, last_time FROM folded_story"
-        kept = f"SELECT {_STORY_COLUMNS}, {lines} ORDER BY is_cited DESC, is_telling DESC, time DESC, source, line LIMIT $limit"
+        priority = "is_cited DESC, is_telling DESC, time DESC, source, line"
+        kept = f"SELECT {_STORY_COLUMNS}, {lines} ORDER BY {priority} LIMIT $limit"
         ordered = self.query(f"FROM ({kept}) ORDER BY time NULLS LAST, source, line", {"limit": limit})
         return [StoryLine(*row) for row in ordered.rows]
 

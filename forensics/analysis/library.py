@@ -60,5 +60,5 @@ def only_select(sql: str) -> str:
     if len(statements) != 1 or statements[0].type not in (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN):
         raise ForensicsError("the SQL must be a single SELECT; the store cannot be changed through SQL")
     encoded = sql.encode()  # token positions count bytes
-    last = duckdb.tokenize(sql)[-1][0]
-    return encoded[:last].decode() if encoded[last : last + 1] == b";" else sql
+    ends = (start for start, _ in duckdb.tokenize(sql) if encoded[start : start + 1] == b";")
+    return encoded[: next(ends, None)].decode()

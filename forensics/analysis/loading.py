@@ -1,5 +1,6 @@
 """Puts a store's rows before the queries, as stored_logs, stored_events and so on."""
 
+import re
 import time
 from collections.abc import Callable
 from datetime import datetime
@@ -30,11 +31,13 @@ def despite_compaction(read: Callable[[], _Value], retries: int = _RETRIES) -> _
     try:
         return read()
     except duckdb.Error as error:
-        if not isinstance(error, duckdb.IOException) and "FileNotFoundError" not in str(error):
+        # A bucket's failure arrives as a Python traceback inside DuckDB's message.
+        from_bucket = re.search(r"(?:FileNotFoundError|OSError)\b.*", str(error))
+        if not from_bucket and not isinstance(error, duckdb.IOException):
             raise
         if not retries:
-            cause = str(error).splitlines()[0]
-            raise ForensicsError(f"cannot read the store: {cause}; check that its files are whole") from error
+            cause = from_bucket[0] if from_bucket else str(error).splitlines()[0]
+            raise ForensicsError(f"cannot read the store: {cause}; check that it is reachable and whole") from error
     time.sleep(0.1)
     return despite_compaction(read, retries - 1)
 

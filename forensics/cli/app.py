@@ -47,7 +47,7 @@ def forensics(
     """Records Actions Runner Controller and explains why a run waited or failed."""
 
 
-def main() -> None:
+def _run() -> int:
     code = 0
     try:
         try:
@@ -63,5 +63,9 @@ def main() -> None:
     except OSError as error:
         code = 1
         warn(f"forensics: {error}; check the disk and the output's destination")
-    # Everything is on disk by now. A normal exit would wait for any upload that a dead bucket has left hanging.
-    os._exit(code)
+    return code
+
+
+def main() -> None:
+    # Everything is on disk on return. A normal exit would wait for any upload that a dead bucket has left hanging.
+    os._exit(_run())

@@ -141,6 +141,8 @@ def _writable(store: Store) -> Store:
     """The store itself, or its temporary overlay where it is read-only."""
     from forensics.intake import Intake
 
+    if not store.exists():
+        return store
     try:
         with Intake(store):
             return store
@@ -191,4 +193,6 @@ def _look_at_cluster(
         if was_asked:
             raise
         raise ForensicsError(f"there is no store and no --from to read, so the cluster was tried: {error}") from error
+    if not was_asked:
+        notes.append(f"What the cluster showed is now kept in {store.address}; to look again, add --live.")
     return replace(question, notes=(*question.notes, *notes))

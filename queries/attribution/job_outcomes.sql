@@ -4,7 +4,11 @@ WITH stage_times AS (
 ),
 
 longest AS (
-    SELECT job_key, arg_max(stage, seconds) AS longest_stage, max(seconds) AS longest_seconds FROM stage_times GROUP BY ALL
+    SELECT
+        job_key, arg_max(stage, seconds) AS longest_stage, max(seconds) AS longest_seconds,
+        -- A healthy start can wait minutes for a node or an image, but not for anything else.
+        max(seconds) FILTER (stage NOT IN ('scheduling', 'pod-starting', 'connecting')) AS odd_seconds
+    FROM stage_times GROUP BY ALL
 ),
 
 usual AS (
@@ -26,7 +30,7 @@ SELECT
         WHEN is_hosted THEN 'hosted'
         WHEN conclusion IN ('failure', 'timed_out') AND (NOT runner_was_seen OR EXISTS (FROM blame WHERE blame.job_key = job.job_key AND weight = 1e9))
             THEN 'failed-unseen'
-        WHEN longest_seconds >= 120 AND longest_stage NOT IN ('scheduling', 'pod-starting', 'connecting') OR longest_seconds >= 900
+        WHEN odd_seconds >= 45 OR longest_seconds >= 900
             THEN 'late'
         WHEN conclusion IN ('failure', 'timed_out') THEN if(known_from = 'github' AND failed_step IS NULL AND conclusion = 'failure', 'failed-unseen', 'user-failure')
         WHEN longest_seconds >= 30 AND coalesce(longest_seconds >= 2 * usual_seconds, true) THEN 'slow'

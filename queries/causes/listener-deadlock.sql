@@ -55,4 +55,6 @@ SELECT
 FROM listenerless_sets
 WHERE runner_set.replicas > 0 AND idle > 0
 UNION ALL BY NAME
+SELECT *, 'likely' AS confidence FROM listener_waits WHERE idle > 0
+UNION ALL BY NAME
 FROM signals WHERE signal = 'listener-deleted'

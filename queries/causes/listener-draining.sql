@@ -37,3 +37,5 @@ SELECT
     if(listeners_were_listed OR phase = 'Pending', 'likely', 'possible') AS confidence
 FROM listenerless_sets
 WHERE idle = 0
+UNION ALL BY NAME
+SELECT *, 'likely' AS confidence FROM listener_waits WHERE idle = 0

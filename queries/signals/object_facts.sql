@@ -17,6 +17,7 @@ WITH lifecycle AS (
             'text': concat_ws(', ', 'workflowRunId: ' || run_id, 'jobRepositoryName: ' || status.jobRepositoryName, 'jobDisplayName: ' || status.jobDisplayName)
         }, NULL),
         if(deleting_since IS NOT NULL AND kind IN ('Pod', 'EphemeralRunner'), {'signal': if(kind = 'Pod', 'pod-deleting', 'runner-deleting'), 'at': if(nth = 1, deleting_since, time), 'text': 'deletionTimestamp: ' || deleting_since}, NULL),
+        if(len(json_keys(status.failures)) > 5, {'signal': 'retries-restarted', 'at': time, 'text': 'failures: ' || len(json_keys(status.failures)) || ' pods'}, NULL),
         if(legacy, {'signal': 'legacy-mode', 'at': time, 'text': 'labels of a RunnerDeployment or RunnerSet'}, NULL)
     ]) AS step
     FROM revisions
@@ -42,6 +43,13 @@ stated AS (
         text AS complaint
     FROM revisions
     WHERE kind != 'Node' AND change != 'DELETED' AND (status.reason != '' OR status.message != '' OR status.phase = 'Outdated')
+
+    UNION ALL BY NAME
+    SELECT
+        cluster, source, line, kind, namespace, name, uid, component, subject, time,
+        'runner-counts' AS signal, status.failedEphemeralRunners AS amount, 'failedEphemeralRunners: ' || amount AS text
+    FROM revisions
+    WHERE kind = 'EphemeralRunnerSet' AND change != 'DELETED' AND status.failedEphemeralRunners > 0
 
     UNION ALL BY NAME
     SELECT

@@ -9,9 +9,9 @@ CREATE MACRO line_component(pod, container, format, logger, level) AS coalesce(
     END
 );
 
-CREATE MACRO with_subject(lines) AS TABLE
+CREATE MACRO with_subject(said) AS TABLE
 WITH authored AS (
-    SELECT *, line_component(pod, container, format, logger, level) AS component FROM query_table(lines)
+    SELECT *, line_component(pod, container, format, logger, level) AS component FROM query_table(said)
 ),
 
 mentions AS (

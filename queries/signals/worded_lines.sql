@@ -4,6 +4,8 @@ SELECT * FROM (
     SELECT
         *,
         CASE
+            WHEN level = 'INFO' AND format LIKE 'zap%'
+                AND regexp_matches(logger, '^(?:actions-runner-controller\.|controllers\.|runner|horizontalrunner)') THEN 'legacy-mode'
             WHEN message IS NOT NULL THEN CASE message
                 WHEN 'Calculated target runner count' THEN 'target'
                 WHEN 'Getting next message' THEN 'listener-polled'
@@ -43,6 +45,7 @@ SELECT * FROM (
             WHEN contains(text, 'Running job: ') THEN 'job-started'
             WHEN contains(text, ' completed with result: ') THEN 'job-finished'
             WHEN contains(text, 'Runner will be shutdown for ') OR text = 'Exiting...' THEN 'runner-stopping'
+            WHEN text = 'Exiting runner...' THEN 'runner-ended'
             WHEN contains(text, '"AgentName": ') OR contains(text, 'Runner name: ') THEN 'runner-booting'
             WHEN contains(text, 'Attempt to create session') THEN 'runner-booting'
             WHEN logger = 'Worker' AND regexp_matches(text, '"k": "run_(id|attempt)"|"v": "\d+"') THEN 'job-context'
@@ -57,7 +60,6 @@ SELECT * FROM (
             -- The error, where there is one, tells the cause; the message only says what was being tried.
             WHEN level IN ('WARN', 'ERROR', 'FATAL') OR contains(text, '"error":') THEN
                 message || ': ' || coalesce(field(text, 'error'), regexp_replace(text, '"stacktrace":.*', ''))
-            WHEN regexp_matches(logger, '^(?:actions-runner-controller\.|controllers\.|runner|horizontalrunner)') THEN text
         END AS complaint
     FROM stored_logs
 )

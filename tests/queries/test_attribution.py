@@ -1,0 +1,267 @@
+from datetime import timedelta
+from itertools import pairwise
+
+import pytest
+
+from tests.queries.scenario import DAY, SECRET_ERROR, WITHHELD, Scenario, at, confident, stamp
+
+
+def stages(job):
+    return [(span.stage, round((span.until - span.since).total_seconds())) for span in job.wait]
+
+
+def test_an_old_error_and_another_scale_sets_are_listed_elsewhere(scenario):
+    build, docs = scenario.scale_set().declare(-4 * DAY), scenario.scale_set("docs").declare()
+    build.error(-3 * DAY, SECRET_ERROR)
+    build.error(-9 * DAY, "etcdserver: request timed out")
+    docs.error(150, SECRET_ERROR)
+    build.queue(1, 100)
+    scenario.last_until(600)
+    answer = scenario.explain(1)
+    assert (answer.verdict, answer.findings) == ("inconclusive", [])
+    assert [(one.cause, one.scale_set) for one in answer.elsewhere] == [
+        ("secret-unavailable", "ci/build"),
+        ("secret-unavailable", "ci/docs"),
+    ]
+    assert answer.next_steps
+
+
+def test_a_late_secret_says_from_when_to_when_and_what_was_only_retry_delay(scenario):
+    build = scenario.scale_set().declare()
+    for seconds in (101, 141, 182):
+        build.error(seconds, SECRET_ERROR)
+    build.run(1, queued=100, started=268)
+    (finding,) = (answer := scenario.explain(1)).findings
+    assert (finding.state, finding.evidence[0].count) == ("recovered", 3)
+    assert "from 10:01:41 to 10:03:02 and worked at 10:04:24; the last 1m 22s may be only" in finding.summary
+    assert [step.step for step in finding.fix] == ["verify", "prevent"]
+    wait = answer.jobs[0].wait
+    assert ("registering", 163) in stages(answer.jobs[0])
+    assert all(earlier.until == later.since for earlier, later in pairwise(wait))
+    assert (wait[0].since, wait[-1].until) == (at(100), at(268))
+
+
+def test_a_secret_error_minutes_older_than_the_wait_still_counts(scenario):
+    build = scenario.scale_set().declare()
+    build.error(0, SECRET_ERROR)
+    build.queue(1, 600)
+    scenario.last_until(700)
+    assert confident(scenario.explain(1).findings) == ["secret-unavailable"]
+
+
+def test_a_fault_that_explains_little_of_a_long_wait_is_only_possible(scenario):
+    build = scenario.scale_set().declare()
+    build.error(110, SECRET_ERROR)
+    build.controller(140, "Removed runner from the service", runner=3)
+    for seconds in range(150, 1900, 50):
+        build.poll(seconds, assigned=1)
+    build.run(1, queued=100, started=1900)
+    answer = scenario.explain(1)
+    assert answer.verdict == "inconclusive"
+    assert [(one.cause, one.confidence) for one in answer.findings] == [("secret-unavailable", "possible")]
+
+
+def test_a_slow_start_is_healthy_beside_another_pods_fault_and_shows_the_usual_time(scenario):
+    build = scenario.scale_set().declare()
+    build.run(1, queued=10, runner=1)
+    build.event(90, "FailedScheduling", "0/2 nodes are available", runner=2)
+    build.start_runner(100, connects_after=95)
+    build.take_job(196, 2)
+    scenario.job(2, ["build"], 100, 196, build.runner(), "success")
+    answer = scenario.explain(2)
+    assert answer.verdict == "healthy"
+    assert "1m 35s in the stage pod-starting (usually 3s on this scale set)" in answer.summary
+
+
+def test_a_users_failed_step_says_that_arc_did_its_part(scenario):
+    scenario.scale_set().declare().run(1, queued=10, conclusion="failure")
+    answer = scenario.explain(1)
+    assert answer.verdict == "healthy"
+    assert answer.summary == 'ARC did its part: the job started normally, then its own step "Run make" failed.'
+
+
+def test_a_failed_job_is_not_called_healthy_without_the_clusters_side(scenario):
+    scenario.job(1, ["build"], 10, 12, "build-x7k2p-runner-9qz4b", "failure")
+    assert scenario.explain(1).verdict == "inconclusive"
+
+
+def test_a_killed_runner_is_blamed_for_its_own_job_only(scenario):
+    build = scenario.scale_set().declare()
+    build.run(1, queued=10, conclusion="failure")
+    build.pod_exits(60, 137, "OOMKilled")
+    build.queue(2, 50)
+    scenario.last_until(200)
+    assert confident(scenario.explain(1).findings) == ["oom-killed"]
+    assert scenario.explain(2).findings == []
+
+
+def test_a_chain_puts_its_root_first_and_names_all_that_followed(scenario):
+    build = scenario.scale_set().declare()
+    build.event(100, "Evicted", "The node was low on resource: memory.")
+    build.says(110, "A session for this runner already exists.")
+    build.controller(200, "EphemeralRunner has failed more than 5 times. Marking it as failed")
+    build.queue(1, 2000)
+    scenario.last_until(2100)
+    findings = scenario.explain(1).findings
+    assert [one.cause for one in findings] == ["pod-disrupted", "runner-registration-lost", "backoff-exhausted"]
+    assert findings[0].led_to == ["backoff-exhausted", "runner-registration-lost"]
+
+
+def test_pods_that_die_of_something_unknown_show_their_last_lines_codes_and_count(scenario):
+    build = scenario.scale_set().declare()
+    for runner in range(3):
+        build.says(100 + runner, "flux capacitor missing", runner)
+        build.pod_exits(101 + runner, 42, runner=runner)
+    build.error(110, "the moon is in the wrong phase")
+    build.error(120, "the moon is in the wrong phase")
+    answer = scenario.explain()
+    assert answer.summary == "3 pods of ci/build exited early with code 42."
+    assert ("flux capacitor missing", 3) in [(quote.text, quote.count) for quote in answer.findings[0].evidence]
+    assert [("moon" in one.text, one.count) for one in answer.unclaimed_errors] == [(True, 2)]
+
+
+def test_a_run_is_explained_job_by_job_across_scale_sets_and_attempts(scenario):
+    build, gpu = scenario.scale_set().declare(), scenario.scale_set("gpu").declare()
+    build.run(1, queued=10)
+    stuck = gpu.queue(1, 10, conclusion="cancelled", completed=300)
+    gpu.event(12, "FailedScheduling", "0/2 nodes are available")
+    gpu.pod(310, change="DELETED")
+    gpu.run(1, queued=400, runner=1, run_attempt=2)
+    answer = scenario.explain(1)
+    assert sorted((job.attempt, job.scale_set, job.causes) for job in answer.jobs) == [
+        (1, "ci/build", []),
+        (1, "ci/gpu", ["pod-unschedulable"]),
+        (2, "ci/gpu", []),
+    ]
+    assert answer.findings[0].job_ids == [stuck]
+    assert scenario.explain(1, attempt=2).verdict == "healthy"
+
+
+@pytest.fixture(scope="module")
+def namesakes(tmp_path_factory):
+    scenario = Scenario(tmp_path_factory.mktemp("namesakes"))
+    scenario.scale_set("build", "red").declare(githubConfigUrl="https://github.com/red")
+    scenario.scale_set("build", "blue").declare(githubConfigUrl="https://github.com/blue/app")
+    scenario.scale_set("arm-64").declare(runnerScaleSetName="Arm_64", runnerScaleSetLabels=["linux", "arm"])
+    scenario.scale_set("all").declare(githubConfigUrl="https://ghe.acme.test/enterprises/acme")
+    scenario.job(1, ["build"], 10, site="https://github.com/red/shop")
+    scenario.job(2, ["BUILD"], 10, site="https://github.com/blue/app")
+    scenario.job(3, ["build"], 10, site="https://github.com/blue/other")
+    scenario.job(4, ["arm_64"], 10)
+    scenario.job(5, ["linux", "arm"], 10)
+    scenario.job(6, ["linux", "gpu"], 10)
+    scenario.job(7, ["all"], 10, site="https://ghe.acme.test/any/repo")
+    scenario.job(8, ["all"], 10)
+    scenario.job(9, ["ubuntu-latest"], 10, 12, "GitHub Actions 1000", "success")
+    scenario.last_until(300)
+    return scenario
+
+
+def test_a_job_belongs_to_a_scale_set_by_host_scope_and_labels(namesakes):
+    served = {job.id // 100: job.scale_set for job in namesakes.explain().jobs if job.scale_set}
+    assert served == {1: "red/build", 2: "blue/build", 4: "ci/arm-64", 5: "ci/arm-64", 7: "ci/all"}
+
+
+def test_no_matching_scale_set_is_at_most_likely_and_says_what_to_check_on_github(namesakes):
+    answer = namesakes.explain(3)
+    assert [(one.cause, one.confidence) for one in answer.findings] == [("no-matching-scale-set", "likely")]
+    assert "On GitHub" in answer.next_steps[0].why
+
+
+def test_a_job_on_githubs_own_runners_is_named_as_such(namesakes):
+    answer = namesakes.explain(9)
+    assert (answer.verdict, answer.summary) == ("healthy", "The job ran on GitHub's own runners, not on ARC.")
+
+
+def test_an_unknown_run_gets_the_likely_reasons_and_commands(namesakes):
+    answer = namesakes.explain(404)
+    assert answer.verdict == "inconclusive"
+    reasons = " ".join(step.why for step in answer.next_steps)
+    assert all(words in reasons for words in ("another repository", "no access", "run number"))
+    assert all(step.command for step in answer.next_steps)
+
+
+def test_a_queued_run_is_reached_through_its_scale_set_and_window(scenario):
+    scenario.scale_set().controller(50, WITHHELD, "AutoscalingRunnerSet", running=2, pending=0)
+    scenario.scale_set("docs").error(120, SECRET_ERROR)
+    scenario.last_until(400)
+    answer = scenario.explain(1, scale_set="build", since=at(100))
+    assert confident(answer.findings) == ["listener-deadlock"]
+    assert stages(answer.jobs[0]) == [("no-listener", 300)]
+
+
+def test_a_started_run_is_joined_through_the_listeners_line_alone(scenario):
+    build = scenario.scale_set()
+    build.poll(100, assigned=1)
+    build.error(101, SECRET_ERROR)
+    build.start_runner(200)
+    build.take_job(204, 1)
+    answer = scenario.explain(1)
+    assert (confident(answer.findings), answer.jobs[0].runner) == (["secret-unavailable"], build.runner())
+
+
+def test_a_fragment_counts_in_full_with_no_run_and_is_only_possible_with_one(scenario):
+    scenario.write("paste.txt", 0, SECRET_ERROR)
+    scenario.scale_set().declare().queue(1, 100)
+    assert confident(scenario.explain().findings) == ["secret-unavailable"]
+    assert [one.confidence for one in scenario.explain(1).findings] == ["possible"]
+
+
+def test_a_crashed_controller_holds_up_every_scale_set(scenario):
+    scenario.scale_set().declare().queue(1, 100)
+    scenario.controller(90, "flag provided but not defined: -fast")
+    scenario.last_until(300)
+    (finding,) = scenario.explain(1).findings
+    assert (finding.cause, finding.scale_set, finding.state) == ("controller-crashed", None, "ongoing")
+
+
+def test_an_incident_shows_what_changed_and_its_known_bug_and_safe_command(scenario):
+    build = scenario.scale_set().declare(maxRunners=4)
+    scenario.controller(1, f'{stamp(1)}\tINFO\tstarting manager\t{{"version": "0.12.1"}}')
+    build.declare(100, "MODIFIED", maxRunners=6)
+    build.start_runner(20)
+    build.controller(101, WITHHELD, "AutoscalingRunnerSet", running=1, pending=0)
+    (finding,) = scenario.explain().findings
+    assert {(one.what, one.before, one.after) for one in finding.changes} == {
+        ("spec.maxRunners", "4", "6"),
+        ("controller version", "0.12.1", "0.13.0"),
+    }
+    assert finding.known_bug.url.endswith("/4432")
+    patch = (
+        """kubectl patch ephemeralrunnerset -n ci build-x7k2p --type merge -p '{"spec":{"replicas":0,"patchID":0}}'"""
+    )
+    assert finding.fix[0].command == patch
+
+
+def test_a_hostile_name_is_quoted_in_a_command(scenario):
+    scenario.scale_set().error(10, 'failed to get kubernetes secret: "ci/a;touch $(b)"')
+    assert scenario.explain().findings[0].fix[0].command == "kubectl get secret -n ci 'a;touch $(b)'"
+
+
+def test_legacy_mode_is_named(scenario):
+    scenario.write("old.log", 0, f"{stamp(0)}\tINFO\trunnerdeployment\tCreated runnerreplicaset\t{{}}")
+    answer = scenario.explain()
+    assert answer.verdict == "inconclusive"
+    assert any("legacy mode" in note for note in answer.notes)
+
+
+def test_namesakes_in_two_clusters_keep_their_own_faults(tmp_path):
+    east, west = Scenario(tmp_path / "east"), Scenario(tmp_path / "west")
+    east.scale_set().declare().error(20, SECRET_ERROR)
+    west.scale_set().declare().run(1, queued=25)
+    east.save(cluster="east")
+    west.save(east.store, cluster="west")
+    assert [(one.scale_set, one.state) for one in east.explain().findings] == [("east:ci/build", "ongoing")]
+    assert [one.scale_set for one in east.explain(cluster="east").findings] == ["ci/build"]
+    assert east.explain(1).verdict == "healthy"
+
+
+@pytest.mark.parametrize(("silence", "expected"), [(600, "confirmed"), (7200, "likely"), (3 * DAY, "possible")])
+def test_unwatched_silence_weakens_a_lasting_fault(scenario, silence, expected):
+    build = scenario.scale_set().declare()
+    build.start_runner(0)
+    build.controller(20, WITHHELD, "AutoscalingRunnerSet", running=1, pending=0)
+    build.queue(1, silence)
+    answer = scenario.explain(1, until=at(silence) + timedelta(minutes=5))
+    assert [one.confidence for one in answer.findings] == [expected]
+    assert answer.gaps
