@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from forensics.parsers import pastes
+from forensics.parsers import pastes, shipped
 from forensics.parsers.blocks import BLOCK_FORMATS, find_starts, read_blocks
 from forensics.parsers.decoding import Page
 from forensics.parsers.layout import Identity
@@ -39,13 +39,16 @@ class BatchParser:
         if self._as_format != "text":
             for piece in pieces:
                 piece.page = pastes.without_frames(piece.page)
-        rows = _widened(self._without_blocks(_physical_lines(pieces), pieces))
+        rows = _widened(_physical_lines(pieces))
+        rows = self._without_blocks(shipped.open_records(rows) if "json" in self._block_formats else rows, pieces)
         if self._as_format != "text":
             rows = pastes.mend(unwrap(_with_entries(rows, pieces), self._as_format == "stern"), _small(pieces))
         return self._parse_in_context(_with_identities(rows, pieces), pieces)
 
     def _without_blocks(self, lines: pl.DataFrame, pieces: list[Piece]) -> pl.DataFrame:
-        starts = find_starts(lines.filter(~pl.col("bare")), self._block_formats).partition_by("capture", as_dict=True)
+        starts = find_starts(
+            lines.filter(~pl.col("bare"), pl.col("shape").is_null()), self._block_formats
+        ).partition_by("capture", as_dict=True)
         used: list[range] = []
         offset = 0
         for piece in pieces:

@@ -9,6 +9,8 @@ from forensics.parsers.records import Entry
 from forensics.parsers.stamps import parse_stamp
 from forensics.parsers.values import Document, list_of, storable, text_of
 
+DOCKER_PIECE = 4096  # the fewest characters that 16 KiB can hold
+
 # Keys are compared without case or punctuation, best first.
 _TEXT_KEYS = ("log", "line", "textpayload", "logmessage", "logentry", "jsonpayload", "content", "message", "body")
 _TIME_KEYS = ("tsns", "timegeneratedutc", "timegenerated", "time", "timestamp", "date", "timegeneratedlocaltime")
@@ -119,7 +121,7 @@ def _has_zone(key: str, stamp: object) -> bool:
 def _is_partial(envelope: Document) -> bool:
     """Docker splits a long line at 16 KiB, and only the last piece ends in a newline."""
     log = envelope.get("log")
-    cut = isinstance(log, str) and "stream" in envelope and len(log) >= 4096 and not log.endswith("\n")
+    cut = isinstance(log, str) and "stream" in envelope and len(log) >= DOCKER_PIECE and not log.endswith("\n")
     return (cut and "kubernetes" not in envelope) or "P" in (envelope.get("_p"), envelope.get("logtag"))
 
 

@@ -69,7 +69,7 @@ def _oldest_first(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _local_to_utc() -> pl.Expr:
-    """A viewer shows its user's zone. Records that state their own time reveal it; with none, it counts as UTC."""
+    """A viewer shows its user's zone. Records that state their own time reveal it; with none, it stays unknown."""
     dated = pl.col("format").is_not_null() & (pl.col("format") != "continuation")
     ahead = pl.when(dated).then(pl.col("local_time") - pl.col("logged_at")).dt.total_seconds().median().over("capture")
-    return pl.col("local_time") - pl.duration(minutes=((ahead / 900).round() * 15).fill_null(0).cast(pl.Int64))
+    return pl.col("local_time") - pl.duration(minutes=((ahead / 900).round() * 15).cast(pl.Int64))

@@ -25,8 +25,9 @@ _OWN_STAMP = TEXT.str.contains(f"^(?:{RECORD_START})")
 
 def peel(rows: pl.DataFrame, shape: str | None, prefix: str, when: pl.Expr | None = None) -> pl.DataFrame:
     """Cuts the prefix from the rows that start with it, and moves its named groups to their columns."""
-    matches = TEXT.str.contains(f"^(?:{prefix})")
-    chosen = rows.select(matches if when is None else matches & when).to_series().arg_true()
+    chosen = rows["text"].str.contains(f"^(?:{prefix})").arg_true()
+    if when is not None and not chosen.is_empty():
+        chosen = chosen.filter(rows.select(when).to_series().gather(chosen))
     if chosen.is_empty():
         return rows
     texts = rows["text"].gather(chosen)

@@ -159,6 +159,7 @@ NAMING_THE_POD = {
         ["labels", "Time", "Line", "tsNs"], lambda x: [json.dumps(x.labels), x.shown(-4), x.text, x.nanoseconds]
     ),
     "Fluent Bit": json_lines(lambda line: line.shipped),
+    "Fluent Bit, sorted": each(lambda line: json.dumps(line.shipped, sort_keys=True)),
     "CloudWatch JSON": json_array(lambda line: {"@timestamp": line.shown(), "@message": line.shipped}),
     "CloudWatch CLI": json_array(cloudwatch_fields, lambda rows: {"results": rows, "status": "Complete"}),
     "CloudWatch CSV": table(["@timestamp", "@message"], lambda line: [line.shown(), json.dumps(line.shipped)]),

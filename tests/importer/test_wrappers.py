@@ -86,6 +86,13 @@ def test_a_newest_first_export_keeps_its_physical_lines(load):
     ]
 
 
+def test_a_viewers_local_time_counts_only_where_a_record_reveals_its_zone(load):
+    plain = "2026-03-02 19:00:09.500\tExiting"
+    assert load(plain).logs[0]["time"] is None
+    anchored = load(f"2026-03-02 19:00:07.250\t2026-03-02 10:00:07Z: Listening for Jobs\n{plain}")
+    assert anchored.logs[1]["time"] == datetime(2026, 3, 2, 10, 0, 9, 500_000)
+
+
 def test_the_pieces_of_a_long_line_are_joined_around_the_other_pipe(load):
     imported = load(
         "2026-03-02T10:00:01.1Z stdout P one \n"
@@ -97,9 +104,10 @@ def test_the_pieces_of_a_long_line_are_joined_around_the_other_pipe(load):
     assert pick(imported.logs, "line", "text") == [(1, "one long line"), (2, "other"), (5, "cut")]
 
 
-def test_docker_splits_a_long_line_too(load):
+@pytest.mark.parametrize("indent", [None, 1])
+def test_docker_splits_a_long_line_too(load, indent):
     pieces = [{"log": log, "stream": "stdout", "time": "2026-03-02T10:00:01Z"} for log in ("a" * 16384, "b\n", "c\n")]
-    assert load("\n".join(map(json.dumps, pieces))).texts == ["a" * 16384 + "b", "c"]
+    assert load("\n".join(json.dumps(piece, indent=indent) for piece in pieces)).texts == ["a" * 16384 + "b", "c"]
 
 
 def test_a_record_that_google_cloud_parsed_is_put_together_again(load):
