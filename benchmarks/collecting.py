@@ -96,6 +96,7 @@ def busy(run: Race, size: float) -> None:
     os.mkfifo(gate / "start")
     start = os.open(gate / "start", os.O_RDWR)
     _start_writers(run, streams, burst, gate)
+    print("the pods are running", file=sys.stderr)
     before = *cpu_seconds(run.ours.process.pid), cpu_seconds(run.stern_pid)[0]
     os.write(start, b"\n" * streams)
     began = time.time()
@@ -122,6 +123,16 @@ def busy(run: Race, size: float) -> None:
         "<= 1",
         ratio <= 1,
     )
+    _time_live_look(run, streams)
+
+
+def _time_live_look(run: Race, streams: int) -> None:
+    command = [sys.executable, "-m", "forensics", "explain", "--live", "--offline", "-n", run.namespace]
+    command += ["--kubeconfig", str(run.cluster.kubeconfig), "--store", str(run.stored.path.with_name("live"))]
+    began = time.monotonic()
+    subprocess.run(command, check=True, capture_output=True)
+    seconds = time.monotonic() - began
+    report("explain --live", f"{seconds:.1f} s with {streams} runners", "< 15 s", seconds < 15)
 
 
 def _start_writers(run: Race, streams: int, burst: int, gate: Path) -> None:
@@ -143,8 +154,8 @@ def _start_writers(run: Race, streams: int, burst: int, gate: Path) -> None:
         }
         pods.append(pod)
     run.cluster.create(*pods)
-    wait_for(lambda: run.stern_output.read_text().count("ready") >= streams, 600, every=1)
-    wait_for(lambda: len(run.stored.texts()) >= streams, every=1)
+    wait_for(lambda: len(run.stored.texts()) >= streams, 600, every=3)
+    wait_for(lambda: _is_steady(run.stern_output))
 
 
 def _is_steady(path: Path) -> bool:

@@ -22,6 +22,10 @@ def stamp_of(data: bytes, start: int = 0) -> datetime | None:
         return None
 
 
+def last_stamp(block: bytes) -> datetime | None:
+    return stamp_of(block, _last_line(block))
+
+
 class Splitter:
     """Cuts a response into blocks of whole lines."""
 
@@ -73,7 +77,7 @@ class Cursor:
             block = self._skip_stored(block)
         elif self._repeats:
             block = self._skip_repeats(block)
-        if block and (stamp := stamp_of(block, _last_line(block))):
+        if block and (stamp := last_stamp(block)):
             self.time = max(stamp, self.time or stamp)
             self._recent.append((stamp, block))
             while len(self._recent) > 1 and self._recent[0][0] < self.time - 3 * _OVERLAP:
@@ -90,7 +94,7 @@ class Cursor:
                 self._repeats[line] -= 1
             else:
                 del self._repeats[line]
-        if self.time and (stamp_of(block, _last_line(block)) or self.time) > self.time + _OVERLAP:
+        if self.time and (last_stamp(block) or self.time) > self.time + _OVERLAP:
             self._repeats.clear()
         return b"".join(fresh)
 

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 import aiohttp
 
 from forensics.collector.api import Api, ApiError, Json, Query
+from forensics.collector.backlog import Backlog
 from forensics.collector.containers import ContainerRun, container_runs
 from forensics.collector.cursor import Splitter, stamp_of
 from forensics.collector.gathering import let_lines_gather
@@ -48,6 +49,7 @@ class Follower:
         self._read_through = datetime.min  # nothing that was logged before this is unread
         self._reached_end = False  # or is waiting there for more
         self._trouble: ApiError | None = None
+        self._refused_since: float | None = None
 
     def update(self, run: ContainerRun | None) -> None:
         """None: the pod was deleted, or the container has restarted twice, so this log can't be opened again."""
@@ -107,7 +109,7 @@ class Follower:
         return run.ended or stopping
 
     async def _read(self, run: ContainerRun, *, follow: bool) -> None:
-        asked_at, splitter, empty = now(), Splitter(), True
+        asked_at, splitter, backlog, empty = now(), Splitter(), Backlog(), True
         silence = None if follow else self._pace.answer
         async with self._api.stream(f"{self._path}/log", self._query(run, follow), silence) as response:
             self._trouble, self._reached_end = None, follow
@@ -117,7 +119,7 @@ class Follower:
                         await self._confirm_identity(block, run)
                         self._record.begin(self.run, stamp_of(block) or asked_at, asked_at)
                     empty = False
-                    if await self._record.add(block):
+                    if await self._record.add(block, backlog.skips(block, now()) if follow else []):
                         self._changed_at = time.monotonic()
                 if follow:
                     await let_lines_gather(response, len(chunk))
@@ -205,10 +207,11 @@ class Follower:
     def _gives_up(self, error: ApiError) -> bool:
         """A log that is refused for long enough will never be served. A missing pod is for its watch to report."""
         waited = time.monotonic() - self._changed_at
-        lasting = self.run.ended and error.status in (200, 400)
+        refused = self.run.ended and error.status in (200, 400)
+        self._refused_since = (self._refused_since or time.monotonic()) if refused else None
         if self._stopped_at and error.status != 429 and waited > 1:
             self._record.abandon(self.run, f"the log was not served: {error}")
-        elif lasting and waited > self._pace.answer:
+        elif self._refused_since and time.monotonic() - self._refused_since > self._pace.answer:
             self._record.finish(self.run, f"the log is no longer served: {error}")
         else:
             return False

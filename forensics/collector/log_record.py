@@ -55,8 +55,12 @@ class LogRecord:
             self._ledger.write_gap(until, "the log was rotated, and lines may have gone with the old file")
             self._last_line_served = False
 
-    async def add(self, block: bytes) -> bool:
+    async def add(self, block: bytes, skips: list[tuple[datetime, datetime]]) -> bool:
         """Whether any line was new."""
+        for since, until in skips:
+            self._checkpoint()
+            self._ledger.prove(since)
+            self._ledger.write_gap(until, "the collector fell behind, and the kubelet may have skipped a rotated file")
         fresh = self._add(block)
         await self._sink.wait_for_room()
         return fresh

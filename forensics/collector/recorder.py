@@ -11,7 +11,7 @@ from forensics.collector.batch import Revision
 from forensics.collector.logs import Logs
 from forensics.collector.notices import Notices
 from forensics.collector.relevance import Relevance
-from forensics.collector.resources import Resource
+from forensics.collector.resources import ARC_GROUP, RESOURCES, Resource
 from forensics.collector.resume import Stored, load_stored
 from forensics.collector.scopes import find_scopes
 from forensics.collector.settings import Pace, Target
@@ -49,11 +49,18 @@ class Recorder:
         self.logs = Logs(api, sink, stored, notices, assignment.pace, tasks)
         self.events: list[Json] | None = None  # set it to a list to be given a copy of each
         self._relevance = Relevance(sink, assignment.namespaces)
+        self._notices = notices
+        self._named = assignment.namespaces
         self._tasks = tasks
         self._chores: list[asyncio.Task[None]] = []
 
     def objects(self, *resources: Resource) -> list[Json]:
-        return [obj for watch in self.watches.all if watch.resource in resources for obj in watch.objects.values()]
+        return [
+            obj
+            for watch in self.watches.all
+            if watch.listed and watch.resource in resources
+            for obj in watch.objects.values()
+        ]
 
     @property
     def sees_arc(self) -> bool:
@@ -62,6 +69,14 @@ class Recorder:
     def require_arc(self) -> None:
         if not self.sees_arc:
             raise ForensicsError(f"{self.nothing_found}; check --context and -n")
+        self.warn_of_missing_parts()
+
+    def warn_of_missing_parts(self) -> None:
+        arc = self.objects(*(resource for resource in RESOURCES if resource.is_arc))
+        if empty := sorted(set(self._named) - {obj["metadata"]["namespace"] for obj in arc}):
+            self._notices.warn_once("empty", f"found nothing of ARC's in namespace {', '.join(empty)}; check -n")
+        if self.watches.kinds_missing:
+            self._notices.warn_once("kinds", f"the cluster does not have ARC's kinds ({ARC_GROUP}), only its pods")
 
     def spawn(self, chore: Coroutine[Any, Any, None]) -> None:
         """Runs it until recording ends. Its failure ends the recording."""

@@ -11,7 +11,6 @@ from datetime import timedelta
 from forensics.collector.incidents import Incidents
 from forensics.collector.notices import Notices
 from forensics.collector.recorder import Assignment, Recorder, recording
-from forensics.collector.resources import ARC_GROUP
 from forensics.collector.threads import in_background
 from forensics.errors import ForensicsError
 from forensics.store.prune import prune
@@ -117,8 +116,8 @@ async def _follow(recorder: Recorder, assignment: Assignment, plan: Plan, notice
         while not recorder.sees_arc:
             await asyncio.sleep(0.5)
         notices.resolve("arc", "Found ARC.")
-    elif recorder.watches.kinds_missing:
-        notices.warn_once("arc", f"the cluster does not have ARC's kinds ({ARC_GROUP}); watching for them")
+    else:
+        recorder.warn_of_missing_parts()
 
 
 async def _last_reads(recorder: Recorder, seconds: float, *, catch_up: bool) -> None:

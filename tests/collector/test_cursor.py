@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
+from forensics.collector.backlog import Backlog
 from forensics.collector.cursor import LONGEST_LINE, Cursor, Splitter, stamp_of
 from tests.collector.fake_cluster import stamp
 
@@ -52,3 +53,11 @@ def test_an_endless_line_is_cut_at_the_same_place_however_it_arrives():
         splitter = Splitter()
         results.add(b"".join(splitter.feed(endless[at : at + size]) for at in range(0, len(endless), size)))
     assert results == {endless[:LONGEST_LINE] + b" [line cut at 16 MiB]\n" + line(1, "next")}
+
+
+def test_a_pause_is_no_skip_in_a_logs_history_or_after_a_small_delay():
+    history, delayed, bulk = Backlog(), Backlog(), "x" * 300_000
+    for milliseconds in (0, 10_000, 20_000):
+        assert history.skips(line(milliseconds, bulk), START + timedelta(hours=1)) == []
+    delayed.skips(line(0, bulk), START)
+    assert delayed.skips(line(1, "late") + line(9_000, "later"), START + timedelta(seconds=10)) == []

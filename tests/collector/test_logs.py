@@ -81,6 +81,18 @@ def test_rotation_in_an_outage_is_a_gap_around_the_lost_lines(api, pod, followin
     assert not later or gap["until"] == rows[1]["time"]
 
 
+def test_a_file_skipped_behind_a_backlog_is_a_gap(api, pod, following, stored):
+    log = api.start(pod, "first")
+    with following():
+        stored.wait_for_text("first")
+        log.write("in step", at=(held_up_at := now()))
+        time.sleep(3.6)
+        log.write(*["x" * 1000] * 600, at=held_up_at)
+        log.write("from the newest file", at=(resumed_at := now()))
+        stored.wait_for_text("from the newest file")
+    assert [(gap["since"], gap["until"]) for gap in stored.gaps()] == [(held_up_at, resumed_at)]
+
+
 def test_a_log_that_starts_long_after_its_container_is_a_gap(api, pod, once, stored):
     log = api.start(pod, "rotated away", at=now() - timedelta(hours=1))
     log.rotate()

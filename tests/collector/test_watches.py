@@ -156,6 +156,12 @@ def test_only_what_concerns_arc_is_kept_and_no_secret_is_asked_for(api, pod, onc
     assert not {"secrets", "configmaps"} & {request.plural for request in api.requests}
 
 
+def test_a_namespace_that_holds_nothing_is_named(api, once, capsys):
+    api.start(controller_pod("arc", ""))
+    once("arc", "cj")
+    assert "nothing of ARC's in namespace cj;" in capsys.readouterr().err
+
+
 def test_arc_is_found_when_it_is_installed_later(api, pod, following, stored, capsys):
     api.faults.append(lambda ask, reply: ask.plural.startswith(("auto", "ephemeral")) and reply.refuse(404, "no"))
     with following():
