@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,25 +22,30 @@ _ABANDONED = timedelta(hours=1)
 # An object is taken as live unless it was deleted, or a later snapshot of its kind and namespace exists:
 # that snapshot then either holds a newer copy or shows that the object is gone.
 _ONLY_COPIES = """
-WITH revisions AS (
-    SELECT cluster, kind, namespace, name, uid, time, change, line, filename, file_row_number
-    FROM read_parquet($everything, hive_partitioning = false, filename = true, file_row_number = true)
-), snapshots AS (
-    SELECT cluster, kind, namespace, max(time) AS listed_at FROM revisions WHERE change = 'LISTED' GROUP BY ALL
-), latest AS (
-    SELECT * FROM revisions
+WITH old AS NOT MATERIALIZED (
+    FROM read_parquet($expired, hive_partitioning = false, filename = true, file_row_number = true)
+), everything AS NOT MATERIALIZED (
+    FROM read_parquet($everything, hive_partitioning = false)
+), last_of_the_old AS (
+    SELECT cluster, kind, namespace, name, uid, time, change, filename, file_row_number
+    FROM old ANTI JOIN (SELECT uid FROM old WHERE change = 'DELETED') USING (uid)
     QUALIFY row_number() OVER (
         PARTITION BY cluster, kind, namespace, name, uid ORDER BY time DESC NULLS LAST, line DESC) = 1
+), snapshots AS (
+    SELECT cluster, kind, namespace, max(time) AS listed_at FROM everything WHERE change = 'LISTED' GROUP BY ALL
 ), live AS (
     SELECT filename, file_row_number
-    FROM latest LEFT JOIN snapshots
-        ON (latest.cluster, latest.kind, latest.namespace)
+    FROM last_of_the_old AS last
+    ANTI JOIN everything AS newer
+        ON newer.name = last.name AND newer.time > last.time
+        AND (newer.cluster, newer.kind, newer.namespace, newer.uid)
+        IS NOT DISTINCT FROM (last.cluster, last.kind, last.namespace, last.uid)
+    LEFT JOIN snapshots
+        ON (last.cluster, last.kind, last.namespace)
         IS NOT DISTINCT FROM (snapshots.cluster, snapshots.kind, snapshots.namespace)
     WHERE change IS DISTINCT FROM 'DELETED' AND (time < listed_at - INTERVAL 10 MINUTE) IS NOT TRUE
 )
-SELECT * EXCLUDE (filename, file_row_number)
-FROM read_parquet($expired, hive_partitioning = false, filename = true, file_row_number = true)
-SEMI JOIN live USING (filename, file_row_number)
+SELECT * EXCLUDE (filename, file_row_number) FROM old SEMI JOIN live USING (filename, file_row_number)
 """
 
 
@@ -105,7 +111,11 @@ def _only_copies(store: Store, expired: list[StoredFile]) -> pa.Table:
         return pa.table({})
     import duckdb
 
-    with duckdb.connect(config={"memory_limit": "200MB", "threads": 1}) as connection:
+    # It runs inside a collector, so it keeps to one thread and little memory.
+    with (
+        TemporaryDirectory(prefix="forensics-") as spill,
+        duckdb.connect(config={"memory_limit": "200MB", "threads": 1, "temp_directory": spill}) as connection,
+    ):
         paths = {
             "everything": store.duckdb_paths(connection, store.files("objects")),
             "expired": store.duckdb_paths(connection, expired),
