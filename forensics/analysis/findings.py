@@ -45,7 +45,7 @@ def finding_from(row: Row, cause: Cause, revisions: list[Row]) -> Finding:
 
 
 def evidence_from(row: Row) -> Evidence:
-    return Evidence(**row | {"text": _shortened(row["text"], _LONGEST_QUOTE)})
+    return replace(Evidence(**row), text=_shortened(row["text"], _LONGEST_QUOTE))
 
 
 def _applies(step: FixStep, cause: Cause, row: Row) -> bool:

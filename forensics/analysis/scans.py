@@ -28,7 +28,7 @@ class Scans:
 
     def last_day(self, table: Table) -> datetime | None:
         day = max((file.day for file in self._files[table] if file.day), default=None)
-        return day and datetime.combine(day, datetime.min.time())
+        return datetime.combine(day, datetime.min.time()) if day else None
 
     def of(self, table: Table, since: datetime | None = None, until: datetime | None = None) -> str:
         """The rows of those days, and those that have no time. It ends in a WHERE clause."""

@@ -3,7 +3,7 @@ WITH in_reach AS (
     SELECT
         job.job_key, incident_id, consequences, stage, is_ambiguous, has_started, queued_at, waited_until, conclusion,
         incident.job_key IS NOT NULL AS names_job, incident.certainty, incident.started_at, holds_until, last_seen,
-        strikes_jobs, struck_runner IS NOT NULL AS has_struck, job.completed_at, known_from,
+        strikes_jobs, struck_runner IS NOT NULL AS has_struck, job.completed_at, came_with_listener,
         incident.started_at IS NULL OR scope = 'unknown' AND NOT names_job OR scope = 'controller' AND served.scale_set IS NULL AS is_vague,
         -- Once a job's own pod exists, only what concerns that pod, or the listener, can hold it up.
         if(
@@ -33,8 +33,7 @@ measured AS (
         epoch(until - since) AS held_seconds,
         NOT has_started AND started_at <= waited_until AND holds_until >= waited_until AS still_holds,
         -- Without GitHub's word, a job that came with a returning listener has waited for an unknown time before.
-        known_from = 'cluster' AND stage = 'no-listener' AND isfinite(holds_until)
-            AND queued_at BETWEEN holds_until - INTERVAL 2 SECOND AND holds_until + INTERVAL 10 SECOND AS came_with_recovery,
+        came_with_listener AND holds_until BETWEEN queued_at - INTERVAL 30 SECOND AND queued_at + INTERVAL 5 SECOND AS came_with_recovery,
         conclusion IS DISTINCT FROM 'success' AND (
             has_struck OR is_vague AND strikes_jobs AND has_started AND coalesce(last_seen >= waited_until AND started_at <= completed_at, true)
         ) AS was_struck

@@ -61,5 +61,12 @@ bounded AS (
 
 SELECT
     * EXCLUDE (surely_after, expires_at),
-    struck_runner IS NULL AND coalesce(cleared_at - min(since) OVER (PARTITION BY cause, clearing_key, cleared_at) < grace, false) AS is_blip
+    struck_runner IS NULL AND coalesce(
+        cleared_at - min(since) OVER stretch < grace
+        -- An idle listener shows its recovery only when its next long poll returns.
+        OR component = 'listener' AND cleared_on = 'component'
+            AND max(time) OVER stretch - min(since) OVER stretch < grace AND cleared_at - max(time) OVER stretch < INTERVAL 1 MINUTE,
+        false
+    ) AS is_blip
 FROM bounded
+WINDOW stretch AS (PARTITION BY cause, clearing_key, cleared_at)

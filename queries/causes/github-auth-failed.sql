@@ -7,8 +7,9 @@ The token has expired or been revoked, the App lacks a permission, or githubConf
 credentials cannot see, which GitHub answers with 404. An organization needs the self-hosted runners permission; a
 repository needs Administration write."""
 lasts = "20m"
-cleared-by = ["runner-registered", "scale-set-registered", "listener-answered", "runner-connected", "runner-deregistered"]
+cleared-by = ["runner-registered", "scale-set-registered", "listener-answered", "runner-connected", "runner-deregistered", "job-started"]
 cleared-on = "component"
+overrides = ["listener-stalled"]
 leads-to = ["finalizer-stuck"]
 
 [[fix]]

@@ -6,9 +6,9 @@ explanation = """
 Everything that shares a token or an App installation shares its hourly quota. ARC's retry delay doubles meanwhile,
 so recovery can lag the quota's reset."""
 lasts = "20m"
-cleared-by = ["runner-registered", "scale-set-registered", "listener-answered", "runner-connected", "runner-deregistered"]
+cleared-by = ["runner-registered", "scale-set-registered", "listener-answered", "runner-connected", "runner-deregistered", "job-started"]
 cleared-on = "component"
-overrides = ["github-service-error"]
+overrides = ["listener-stalled", "github-service-error"]
 leads-to = ["finalizer-stuck"]
 
 [[fix]]

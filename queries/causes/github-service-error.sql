@@ -6,8 +6,9 @@ explanation = """
 GitHub answered with a 5xx status, or with 200 and an empty body. The listener exits and is re-created until the
 service recovers. A session conflict can follow, because the old session could not be closed."""
 lasts = "20m"
-cleared-by = ["runner-registered", "scale-set-registered", "listener-answered", "runner-connected", "runner-deregistered"]
+cleared-by = ["runner-registered", "scale-set-registered", "listener-answered", "runner-connected", "runner-deregistered", "job-started"]
 cleared-on = "component"
+overrides = ["listener-stalled"]
 leads-to = ["listener-session-conflict", "finalizer-stuck", "runner-exits-early", "runner-stuck"]
 
 [[fix]]

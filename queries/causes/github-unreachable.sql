@@ -6,10 +6,10 @@ explanation = """
 The request never got an answer: DNS, a proxy, a firewall, or a certificate that the pod does not trust. The
 controller, the listener and the runners each connect by themselves, so one may fail while the others work."""
 lasts = "20m"
-cleared-by = ["runner-registered", "scale-set-registered", "listener-answered", "runner-connected", "runner-deregistered"]
+cleared-by = ["runner-registered", "scale-set-registered", "listener-answered", "runner-connected", "runner-deregistered", "job-started"]
 cleared-on = "component"
-overrides = ["github-service-error"]
-leads-to = ["listener-session-conflict", "finalizer-stuck", "runner-exits-early", "runner-stuck", "listener-stalled"]
+overrides = ["listener-stalled", "github-service-error"]
+leads-to = ["listener-session-conflict", "finalizer-stuck", "runner-exits-early", "runner-stuck"]
 
 [[fix]]
 step = "now"
@@ -31,4 +31,7 @@ command = "kubectl get pods -n {controller_namespace} -l actions.github.com/scal
 step = "prevent"
 why = "Allow egress to GitHub's API and Actions hosts from both the controller's and the runners' namespaces."
 */
-SELECT *, 'confirmed' AS confidence FROM signals WHERE signal = 'github-no-route'
+-- A connected runner retries a broken poll by itself, and says so only when that fails.
+SELECT fact.*, if(component = 'runner' AND connected_at < time AND NOT contains(text, 'connect error'), 'possible', 'confirmed') AS confidence
+FROM signals AS fact LEFT JOIN runners USING (scale_set, runner)
+WHERE signal = 'github-no-route'

@@ -7,7 +7,7 @@ Without the API server the listener cannot scale and the controller cannot creat
 nothing at all; one fatal line of a listener can be the only trace."""
 lasts = "20m"
 cleared-by = ["listener-scaled", "pod-created", "controller-started"]
-overrides = ["secret-unavailable"]
+overrides = ["listener-stalled", "secret-unavailable"]
 leads-to = ["controller-crashed", "listener-session-conflict", "pod-disrupted", "runner-stuck"]
 
 [[fix]]

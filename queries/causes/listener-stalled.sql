@@ -29,8 +29,8 @@ SELECT fact.* REPLACE (coalesce(poll.time, fact.time) AS since), 'likely' AS con
 FROM (FROM signals WHERE signal = 'poll-timed-out') AS fact
 ASOF LEFT JOIN polls AS poll ON fact.scale_set = poll.scale_set AND fact.time >= poll.time
 UNION ALL BY NAME
--- Silence counts only while the log was being watched.
-SELECT poll.*, coalesce(next_time, 'infinity') AS until, 'likely' AS confidence
+-- Silence counts only while the log was being watched. A paste that names no pod may be two excerpts.
+SELECT poll.*, coalesce(next_time, 'infinity') AS until, if(pod IS NULL, 'possible', 'likely') AS confidence
 FROM polls AS poll
 WHERE coalesce(next_time > time + INTERVAL 4 MINUTE, true) AND EXISTS (
     FROM watched WHERE watched.source = poll.source AND watched.since <= time AND watched.until > time + INTERVAL 4 MINUTE

@@ -31,23 +31,32 @@ WITH at_limit AS (
     SELECT * REPLACE (max_runners::VARCHAR AS detail) FROM targets WHERE assigned >= max_runners AND (max_runners > 0 OR assigned > 0)
 ),
 
+-- The last moment at which each job was surely still without a runner, and since when there had been no room.
+waiting AS (
+    SELECT job.*, greatest(queued_at, free.time) AS full_since
+    FROM (
+        SELECT
+            *,
+            if(has_started, coalesce(runner_created_at, waited_until), waited_until) AS served_at,
+            served_at - to_seconds(if(has_started, 10, 0)) AS probed_at
+        FROM job_timeline
+        WHERE known_from = 'github' AND status IN ('queued', 'in_progress', 'completed') AND served_at - queued_at >= INTERVAL 15 SECOND
+    ) AS job
+    ASOF LEFT JOIN (FROM progress WHERE signal = 'capacity-free') AS free ON job.scale_set = free.scale_set AND probed_at >= free.time
+),
+
 holders AS (
-    SELECT job.job_key, job.queued_at, job.waited_until, job.has_started, job.runner_created_at, max_runners, start.fact_id
-    FROM job_timeline AS job
+    SELECT full_since, if(status = 'queued', 'infinity', served_at) AS until, max_runners, start.fact_id
+    FROM waiting
     JOIN scale_sets USING (scale_set)
     JOIN runners USING (scale_set)
     JOIN job_starts AS start ON start.runner = runners.runner
-    WHERE known_from = 'github' AND status IN ('queued', 'in_progress', 'completed') AND waited_until - queued_at >= INTERVAL 30 SECOND
-        AND runners.runner IS DISTINCT FROM job.runner
-        AND coalesce(start.started_at, runners.created_at) <= queued_at + INTERVAL 15 SECOND
-        AND coalesce(job_finished_at, gone_at, last_pod_gone_at, 'infinity') > queued_at + INTERVAL 15 SECOND
+    WHERE coalesce(runners.created_at, start.busy_at) <= probed_at
+        AND coalesce(job_finished_at, gone_at, last_pod_gone_at, 'infinity') > probed_at
     QUALIFY count(*) OVER (PARTITION BY job_key) >= max_runners
 )
 
 SELECT *, if(assigned > max_runners, 'confirmed', 'possible') AS confidence FROM at_limit
 UNION ALL BY NAME
-SELECT
-    fact.* REPLACE (queued_at AS since, max_runners::VARCHAR AS detail, NULL AS runner),
-    if(has_started, coalesce(runner_created_at, waited_until), 'infinity') AS until,
-    'confirmed' AS confidence
+SELECT fact.* REPLACE (full_since AS since, max_runners::VARCHAR AS detail, NULL AS runner), until, 'confirmed' AS confidence
 FROM holders JOIN signals AS fact USING (fact_id)

@@ -36,7 +36,7 @@ step = "prevent"
 why = "Try each new runner image on a spare scale set first."
 */
 WITH facts AS (
-    SELECT fact.*, took_job, retired_at, has_log, has_status, last_pod_at, job_finished_at
+    SELECT fact.*, took_job, retired_at, has_log, has_status, last_pod_at, job_finished_at, connected_at, gone_at
     FROM signals AS fact LEFT JOIN runners USING (scale_set, runner)
     WHERE component NOT IN ('listener', 'job-pod') AND scope != 'controller' AND coalesce(container IN ('runner', 'manager'), true)
         AND signal IN ('container-failed', 'cannot-start', 'crash-looping', 'runner-crashed', 'container-completed', 'runner-finished')
@@ -49,6 +49,8 @@ loops AS (
     SELECT *, has_log OR has_status AS was_inspected
     FROM facts
     WHERE signal IN ('container-completed', 'runner-finished') AND NOT took_job AND retired_at IS NULL
+        -- An idle runner that is scaled down also exits 0 without a job.
+        AND coalesce(gone_at > time - INTERVAL 1 SECOND, true) AND coalesce(connected_at > time - INTERVAL 1 MINUTE, true)
         AND (has_log OR has_status OR time - last_pod_at <= INTERVAL 8 SECOND)
     QUALIFY count(DISTINCT coalesce(pod_uid, runner)) OVER (
         PARTITION BY scale_set, signal ORDER BY time RANGE BETWEEN INTERVAL 5 MINUTE PRECEDING AND INTERVAL 5 MINUTE FOLLOWING

@@ -6,8 +6,9 @@ WITH stated AS (
         -- A record that was wrapped by hand reads as one line.
         if(contains(complaint, chr(10)), regexp_replace(complaint, '\s*\n\s*', ' ', 'g'), complaint) AS complaint,
         message IS NULL AND level IS DISTINCT FROM 'FATAL' AS is_plain,
-        -- What a job prints is the user's own: it must not be read as ARC's or the kubelet's words.
-        format = 'job-log' OR component IN ('runner', 'job-pod') AND (pod IS NOT NULL OR format IS NOT NULL) AS from_runner
+        -- What a job prints is the user's own: it must not be read as ARC's, the runner's or the kubelet's words.
+        format = 'job-log' OR component = 'job-pod' AS from_job,
+        from_job OR component IN ('runner', 'job-pod') AND (pod IS NOT NULL OR format IS NOT NULL) AS from_runner
     FROM with_stream_subject(line_facts)
     UNION ALL BY NAME SELECT *, 'event' AS origin FROM event_facts
     UNION ALL BY NAME SELECT *, 'object' AS origin FROM object_facts
@@ -16,7 +17,7 @@ WITH stated AS (
 classified AS (
     SELECT *, CASE
         WHEN complaint IS NULL THEN NULL
-        WHEN from_runner OR is_plain THEN runner_trouble(complaint)
+        WHEN from_runner OR is_plain THEN coalesce(job_trouble(complaint), if(from_job, NULL, runner_trouble(complaint)))
     END AS runner_fault, CASE
         WHEN complaint IS NULL OR from_runner THEN NULL
         ELSE pod_trouble(complaint)

@@ -24,24 +24,29 @@ CREATE MACRO pod_trouble(said) AS CASE
     WHEN regexp_matches(said, '^(CgroupV1|InvalidDiskCapacity):') THEN 'harmless'
 END;
 
+-- What a job's own log can show.
+CREATE MACRO job_trouble(said) AS CASE
+    WHEN regexp_matches(said, '(Access to the path|EACCES: permission denied|(cannot|can''t) create (directory|regular file)).*(/_work|/__w)\b.*(is denied|Permission denied)|EACCES: permission denied.*(/_work|/__w)\b|/_work\S*: (Permission denied|Read-only file system)|Read-only file system.*/_work')
+        THEN 'work-dir-denied'
+    WHEN regexp_matches(said, 'pod failed to come online|failed to create job pod|is unhealthy with phase status|-workflow\b.* (is forbidden|has unrecoverable|already exists)|Service account needs the following permissions|Jobs without a job container are forbidden')
+        THEN 'job-pod-broken'
+    WHEN regexp_matches(said, '(?i)Cannot connect to the Docker daemon|failed to connect to the docker API|permission denied while trying to connect to the Docker')
+        THEN 'docker-unreachable'
+    WHEN regexp_matches(said, 'The runner has received a shutdown signal|runner.* lost communication with the server') THEN 'runner-lost'
+    WHEN contains(said, 'Process completed with exit code') THEN 'harmless'
+END;
+
 CREATE MACRO runner_trouble(said) AS CASE
     WHEN regexp_matches(said, 'is deprecated and cannot receive messages|Runner is deprecated|RunnerVersionTooOld|(?i)runner version .*(is too old|no longer supported)')
         THEN 'runner-deprecated'
     WHEN regexp_matches(said, 'runner registration has been deleted from the server|A session for this runner already exists|TaskAgentSessionConflictException|exit with Session Conflict error|Registration \S+ was not found|TaskAgentNotFoundException|RunnerNotFoundException|runner no longer exists on the server')
         THEN 'registration-lost'
-    WHEN regexp_matches(said, '(Access to the path|EACCES: permission denied|(cannot|can''t) create (directory|regular file)).*(/_work|/__w)\b.*(is denied|Permission denied)|EACCES: permission denied.*(/_work|/__w)\b|/_work\S*: (Permission denied|Read-only file system)|Read-only file system.*/_work')
-        THEN 'work-dir-denied'
-    WHEN regexp_matches(said, 'pod failed to come online|failed to create job pod|is unhealthy with phase status|-workflow\b.* (is forbidden|has unrecoverable|already exists)|Service account needs the following permissions|Jobs without a job container are forbidden|[Bb]ackoff timeout')
-        THEN 'job-pod-broken'
     WHEN regexp_matches(said, 'failed to start daemon|failed to start containerd|(cannot|can''t) stat ''?/home/runner/externals|Docker has not started after|iptables.*(Permission denied|Table does not exist)|mount: permission denied')
         THEN 'sidecar-broken'
-    WHEN regexp_matches(said, '(?i)Cannot connect to the Docker daemon|failed to connect to the docker API|permission denied while trying to connect to the Docker')
-        THEN 'docker-unreachable'
-    WHEN regexp_matches(said, 'The runner has received a shutdown signal|runner.* lost communication with the server') THEN 'runner-lost'
     WHEN regexp_matches(said, 'Must not run (interactively )?with sudo|Runner listener exit with terminated error|Exiting with unknown error code|^An error occur+ed: |WRITE ERROR: An error occur+ed: |run(-helper)?\.sh.*(Permission denied|No such file|not found|Read-only file)|Couldn''t find a valid ICU package|Failed to create CoreCLR')
         THEN 'runner-crashed'
     WHEN regexp_matches(said, '^exec \S+: (exec format error|no such file|permission denied)|^standard_init_linux') THEN 'cannot-start'
-    WHEN regexp_matches(said, 'Process completed with exit code|TaskCanceledException|OperationCanceledException|Catch exception during request|Operation canceled|Back off .* seconds before next retry|\]\s+at \w|--- End of')
+    WHEN regexp_matches(said, 'TaskCanceledException|OperationCanceledException|Catch exception during request|Operation canceled|Back off .* seconds before next retry|\]\s+at \w|--- End of')
         THEN 'harmless'
     WHEN regexp_matches(said, 'Runner connect error: .*(?i)(forbidden|unauthorized|conflict)') THEN NULL
     WHEN regexp_matches(said, '(Runner connect error|request to https?://\S+ failed).*(ServiceUnavailable|Service Unavailable|InternalServerError|Internal Server Error|Bad ?Gateway|Gateway ?Timeout)')

@@ -21,9 +21,9 @@ WITH listed AS (
 
 -- Without GitHub, the wait is known only from the moment that the listener heard of the job.
 heard AS (
-    SELECT start.*, rise.time AS heard_at
+    SELECT start.*, rise.time AS heard_at, rise.previous_signal = 'listener-session' AS came_with_listener
     FROM (FROM job_starts WHERE run_id IS NOT NULL AND coalesce(runner NOT IN (SELECT taken_by FROM listed WHERE taken_by IS NOT NULL), true)) AS start
-    ASOF LEFT JOIN (FROM targets WHERE demand_rose) AS rise
+    ASOF LEFT JOIN (FROM listener_steps SEMI JOIN (FROM targets WHERE demand_rose) USING (fact_id)) AS rise
         ON start.scale_set = rise.scale_set AND start.started_at + INTERVAL 1 SECOND >= rise.time
 ),
 
@@ -40,7 +40,7 @@ everything AS (
         if(job_finished_at IS NULL AND gone_at IS NULL, 'in_progress', 'completed') AS status,
         CASE lower(job_result) WHEN 'succeeded' THEN 'success' WHEN 'failed' THEN 'failure' WHEN 'canceled' THEN 'cancelled' END AS conclusion,
         least(coalesce(heard_at, if(connected_at < started_at - INTERVAL 30 SECOND, NULL, created_at)), started_at) AS queued_at,
-        true AS has_started, 'cluster' AS known_from
+        came_with_listener, true AS has_started, 'cluster' AS known_from
     FROM heard LEFT JOIN runners USING (runner)
     UNION ALL BY NAME
     SELECT run_id, job_id, attempt, 'queued' AS status, coalesce(asked.since, extent.since) AS queued_at, false AS has_started, 'user' AS known_from

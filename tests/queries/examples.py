@@ -72,6 +72,17 @@ def idle(s):
     s.start_runner(100)
 
 
+def answers_again(s):
+    s.poll(703)
+    s.poll(753)
+
+
+def scaled_down(s):
+    for runner in range(3):
+        s.start_runner(100, runner)
+        s.pod_exits(700, 0, "Completed", runner=runner)
+
+
 def clean_exits(count, with_jobs=False):
     def act(s):
         for runner in range(count):
@@ -94,6 +105,13 @@ def objects_without_listener(replicas, **runner_status):
         s.runner_status(600, phase="Running", runnerId=3, **runner_status)
 
     return act
+
+
+def listener_away(s):
+    s.scenario.controller(0, f'{stamp(0)}\tINFO\tUpdate strategy set to:\t{{"updateStrategy": "eventual"}}')
+    metadata = {"name": f"{s.name}-5c7d9f46-listener", "namespace": "arc", "labels": s.labels}
+    s.scenario.watched(300, "AutoscalingListener", metadata | {"creationTimestamp": stamp(0)}, "DELETED")
+    s.scenario.watched(500, "AutoscalingListener", metadata | {"creationTimestamp": stamp(500), "uid": s.name}, "ADDED")
 
 
 BOOTS = "[RUNNER 2026-03-02 10:05:00Z INFO BrokerMessageListener] Attempt to create session."
@@ -149,11 +167,13 @@ MATCHES = {
         info(WITHHELD, logger=ARS, running=2, pending=0),
         both(idle, info(WITHHELD, logger=ARS, running=1, pending=0)),
         objects_without_listener(replicas=1),
+        both(idle, listener_away),
     ],
     "listener-draining": [
         info(DRAIN, logger=ARS, running=1, pending=0),
         info("Ephemeral runner set spec changed but runners are still active; deleting listener", logger=ARS),
         objects_without_listener(replicas=0, workflowRunId=5),
+        both(busy, listener_away),
     ],
     "listener-session-conflict": [fatal(SESSION + 'actions error: StatusCode 409, AcivityId "": Conflict')],
     "listener-stale-runner-set": [fatal(PATCH + 'ephemeralrunnersets.actions.github.com "old" not found')],
@@ -177,6 +197,7 @@ MATCHES = {
         info("EphemeralRunner has failed more than 5 times. Marking it as failed"),
         info("EphemeralRunner has failed more than 5 times. Deleting ephemeral runner so it can be re-created"),
         status(phase="Failed", reason="TooManyPodFailures"),
+        status(failures=dict.fromkeys("abcdef", stamp(590))),
     ],
     "runner-stuck": [
         says(BOOTS, 300),
@@ -250,6 +271,8 @@ NEAR_MISSES = {
     ],
     "github-unreachable": [
         (fatal(POLL + "context canceled"), []),
+        (both(fatal(POLL + "read tcp 10.0.0.2:4->140.82.1.1:443: connection reset by peer"), answers_again), []),
+        (says("2026-03-02T10:11:40.1234567Z System.Net.Http.HttpRequestException: Connection refused"), []),
         (says('Get "https://api.github.com/meta": dial tcp 10.0.0.1:443: connection refused'), []),
         (event("Failed", PULL + "dial tcp: i/o timeout"), ["image-pull-failed"]),
     ],
@@ -313,6 +336,7 @@ NEAR_MISSES = {
     "runner-exits-early": [
         (clean_exits(3, with_jobs=True), []),
         (clean_exits(1), []),
+        (scaled_down, []),
         (both(lambda s: s.pod(690, {"running": {}}, metadata={"deletionTimestamp": stamp(690)}), exits(143)), []),
         (both(exits(1), lambda s: s.start_runner(705)), []),
     ],

@@ -200,6 +200,20 @@ def test_a_started_run_is_joined_through_the_listeners_line_alone(scenario):
     assert (confident(answer.findings), answer.jobs[0].runner) == (["secret-unavailable"], build.runner())
 
 
+@pytest.mark.parametrize(
+    ("error", "verdict"), [("API rate limit exceeded", "diagnosed"), ("unheard of", "inconclusive")]
+)
+def test_a_job_that_was_waiting_when_the_listener_started_is_never_called_healthy(scenario, error, verdict):
+    build = scenario.scale_set()
+    build.error(10, f"github api error: {error}", logger="AutoscalingRunnerSet")
+    build.controller(200, "Created/Reused a runner scale set", "AutoscalingRunnerSet")
+    build.listener(203, "Handling initial session statistics", totalAssignedJobs=1)
+    build.poll(203, assigned=1)
+    build.start_runner(203)
+    build.take_job(207, 1)
+    assert scenario.explain(1).verdict == verdict
+
+
 def test_a_fragment_counts_in_full_with_no_run_and_is_only_possible_with_one(scenario):
     scenario.write("paste.txt", 0, SECRET_ERROR)
     scenario.scale_set().declare().queue(1, 100)
