@@ -83,12 +83,9 @@ class Loader:
                 self.add_rows(table, pl.DataFrame(rows, schema=columns))
 
     def _count_logs(self, logs: pl.DataFrame, results: dict[str, FileResult]) -> None:
-        keys = [
-            name for name in (*_STREAM, "shape", "format") if name != "source" and logs[name].null_count() < len(logs)
-        ]
-        for group in (
-            logs.group_by(keys or "capture").agg(pl.len(), since=pl.min("time"), until=pl.max("time")).to_dicts()
-        ):
+        keys = [name for name in (*IDENTITY_COLUMNS, "shape", "format") if logs[name].null_count() < len(logs)]
+        groups = logs.group_by("capture", *keys).agg(pl.len(), since=pl.min("time"), until=pl.max("time"))
+        for group in groups.to_dicts():
             result = results[group["capture"]]
             result.rows["logs"] += group["len"]
             if group.get("format") not in (None, "continuation"):
@@ -96,13 +93,7 @@ class Loader:
             if group.get("shape"):
                 result.shapes.add(group["shape"])
             self._cover(group, result, group["since"], group["until"])
-        plain = (
-            logs.select("capture", "text")
-            .filter(logs["format"].is_null())
-            .filter(pl.col("text").str.contains(r"[^ \t]"))
-        )
-        lines = pl.col("text").str.count_matches("\n", literal=True) + 1
-        for capture, count in plain.group_by("capture").agg(lines.sum()).iter_rows():
+        for capture, count in _plain_lines(logs).iter_rows():
             results[capture].plain_lines += count
 
     def _count_records(self, piece: Piece, result: FileResult) -> None:
@@ -122,3 +113,10 @@ class Loader:
     ) -> None:
         result.saw(since, until)
         self._spans.append((stream["capture"], result.source, *map(stream.get, IDENTITY_COLUMNS), since, until))
+
+
+def _plain_lines(logs: pl.DataFrame) -> pl.DataFrame:
+    """For each capture, how many of its physical lines are neither blank nor in a known format."""
+    text = pl.col("text")
+    plain = logs.select("capture", text).filter(logs["format"].is_null()).filter(text.str.contains(r"[^ \t]"))
+    return plain.group_by("capture").agg((text.str.count_matches("\n", literal=True) + 1).sum())

@@ -52,8 +52,10 @@ def test_nothing_to_import_is_a_failure(forensics):
     assert "nothing was imported" in forensics("import", "-", stdin="", code=1).stderr
 
 
-def test_as_says_when_the_file_is_not_that(forensics):
-    assert "it holds no yaml" in forensics("import", "-", "--as", "yaml", stdin=LOG).stdout
+def test_as_says_when_the_file_is_not_that(load):
+    imported = load(LOG, as_format="yaml")
+    assert "it holds no yaml" in imported.result.problem
+    assert len(imported.logs) == 3
 
 
 def test_a_terminal_is_shown_progress():

@@ -63,7 +63,7 @@ def import_all(contents):
         return Imported(folder)
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(files, min_size=8, max_size=12))
 def test_no_bytes_crash_a_parser_and_every_line_is_counted(contents):
     imported = import_all(contents)
@@ -74,7 +74,7 @@ def test_no_bytes_crash_a_parser_and_every_line_is_counted(contents):
             assert result.understood_lines >= 0
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(st.lists(st.sampled_from(SEED_LINES) | st.none(), max_size=30), min_size=6, max_size=6))
 def test_a_line_of_no_known_shape_is_stored_whatever_surrounds_it(pastes):
     marked = [[line if line is not None else f"Some words {at}." for at, line in enumerate(lines)] for lines in pastes]

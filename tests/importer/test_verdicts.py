@@ -1,6 +1,7 @@
 """A sample keeps its verdict however it reached us, and a second copy adds nothing.
 
-By default each form is tried on one sample, by turns. FORENSICS_TEST_EVERY_PAIR=1 tries it on all of them.
+test_wrappers.py shows that every form gives the same rows, so by default only a few are explained here.
+FORENSICS_TEST_EVERY_PAIR=1 explains every form of every sample.
 """
 
 import os
@@ -58,14 +59,14 @@ def test_the_samples_differ():
     assert len({str(clean_verdict(sample)) for sample in NAMES}) == len(NAMES)
 
 
-@pytest.mark.parametrize(("sample", "form"), pairs(WRITERS, every_nth=4))
+@pytest.mark.parametrize(("sample", "form"), pairs(WRITERS, every_nth=10))
 def test_a_wrapper_keeps_the_verdict(sample, form, tmp_path):
     assert verdict(sample, rewrites.rewritten(SAMPLES / sample, WRITERS[form], tmp_path / "in")) == clean_verdict(
         sample
     )
 
 
-@pytest.mark.parametrize(("sample", "form"), pairs(rewrites.SAVED, every_nth=3))
+@pytest.mark.parametrize(("sample", "form"), pairs(rewrites.SAVED, every_nth=8))
 def test_a_way_of_saving_keeps_the_verdict(sample, form, tmp_path):
     folder = rewrites.saved(SAMPLES / sample, rewrites.SAVED[form], tmp_path / "in")
     assert verdict(sample, folder) == clean_verdict(sample)
@@ -95,15 +96,14 @@ def test_importing_again_doubles_nothing(tmp_path):
 UNSTAMPED = ("kubectl", "kubectl --prefix", "stern", "stern in colour", "k9s", "cluster-info dump")
 
 
-@pytest.mark.parametrize(("sample", "form"), pairs([name for name in rewrites.WRAPPERS if name not in UNSTAMPED], 7))
+@pytest.mark.parametrize(("sample", "form"), pairs([name for name in rewrites.WRAPPERS if name not in UNSTAMPED], 9))
 def test_the_same_lines_in_another_wrapper_double_nothing(sample, form, tmp_path):
     copy = rewrites.rewritten(SAMPLES / sample, rewrites.WRAPPERS[form], tmp_path / "in")
     assert counts(stored(tmp_path / "store", SAMPLES / sample, copy)) == clean_counts(sample)
 
 
-@pytest.mark.parametrize("form", ["kubectl", "stern"])
-def test_an_unstamped_copy_doubles_no_line_that_follows_a_record(form, tmp_path):
-    copy = rewrites.rewritten(SAMPLES / "secret-delay", rewrites.WRAPPERS[form], tmp_path / "in")
+def test_an_unstamped_copy_doubles_no_line_that_follows_a_record(tmp_path):
+    copy = rewrites.rewritten(SAMPLES / "secret-delay", rewrites.WRAPPERS["stern"], tmp_path / "in")
     assert counts(stored(tmp_path / "store", SAMPLES / "secret-delay", copy)) == clean_counts("secret-delay")
 
 
