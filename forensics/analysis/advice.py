@@ -41,8 +41,9 @@ def next_steps(question: Question, overview: Row, jobs: list[Row]) -> list[NextS
 
 
 def _for_unknown_run(question: Question, overview: Row, run: str) -> list[NextStep]:
-    if overview["run_attempts"]:
-        seen = f"Run {run} is in the data ({overview['run_repository']}), but none of its jobs fits the other options."
+    if overview["has_run"]:
+        home = overview["run_repository"] or "a repository"
+        seen = f"Run {run} of {home} is in the data, but none of its jobs fits the other options."
         return [NextStep(seen, f"forensics explain {run}")]
     repository = shlex.quote(question.repository or "OWNER/REPO")
     return [

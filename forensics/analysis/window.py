@@ -41,8 +41,7 @@ def load_window(engine: Engine, scans: Scans, question: Question) -> Window:
         for table in tables:
             engine.execute(f"CREATE OR REPLACE VIEW {prefix}_{table} AS {scans.of(table, since, until)}")
 
-    show("last", ("logs",), scans.last_day("logs"))
-    show("last", ("objects",), scans.last_day("objects"))
+    show("last", ("coverage",), scans.last_day("coverage"))
     show("all", ("jobs",), None)
     store_end = run("store_end")[0]["store_end"]
     found = run("find_run_in_jobs")[0]
@@ -56,9 +55,11 @@ def load_window(engine: Engine, scans: Scans, question: Question) -> Window:
     show("later", ("objects", "coverage"), window.since)
 
     for quiet in run("faults"):
+        show("span", ("logs",), quiet["first"], quiet["last"])
         run("quiet_faults", **quiet)
     run("window", chosen=_pattern(run("choose_scale_sets")))
     for span in run("past_fault_spans"):
+        show("span", ("objects",), span["first"], span["last"])
         run("past_starts", **span)
     if not engine.rows("FROM stored_objects WHERE kind = 'AutoscalingRunnerSet' AND change = 'LISTED' LIMIT 1"):
         run("old_specs")

@@ -1,8 +1,10 @@
 -- The faults of the window and of the week before it. Only plain comparisons reach the Parquet reader, so a quiet
 -- fault is first found by its message alone, and then fetched by quiet_faults.sql.
 CREATE OR REPLACE TABLE stored_logs AS
-FROM week_logs
-WHERE time BETWEEN $past AND $until AND level BETWEEN 'ERROR' AND 'FATAL' AND format != 'runner' AND format != 'job-log';
+FROM week_logs WHERE level BETWEEN 'ERROR' AND 'FATAL' AND format != 'runner' AND format != 'job-log';
+
+-- Cheaper than reading a week of times.
+DELETE FROM stored_logs WHERE time NOT BETWEEN $past AND $until;
 
 CREATE OR REPLACE TABLE stored_events AS FROM week_events WHERE time BETWEEN $past AND $until AND type = 'Warning';
 

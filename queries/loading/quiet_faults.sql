@@ -1,1 +1,1 @@
-INSERT INTO stored_logs FROM week_logs WHERE message = $message AND time BETWEEN $first AND $last
+INSERT INTO stored_logs FROM span_logs WHERE message = $message AND time BETWEEN $first AND $last

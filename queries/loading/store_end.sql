@@ -1,4 +1,2 @@
-UPDATE asked SET store_end = greatest(
-    (SELECT time FROM last_logs ORDER BY time DESC LIMIT 1), (SELECT time FROM last_objects ORDER BY time DESC LIMIT 1)
-)
-RETURNING store_end
+-- Coverage is written with every capture, and is far smaller than what it covers.
+UPDATE asked SET store_end = (SELECT max(until) FROM last_coverage WHERE NOT gap) RETURNING store_end

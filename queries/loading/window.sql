@@ -15,7 +15,7 @@ WHERE (time BETWEEN $since AND $until OR time IS NULL)
 CREATE OR REPLACE TABLE stored_objects AS
 FROM near_objects
 WHERE (time BETWEEN $since AND $until OR time IS NULL)
-    AND (scale_set IS NULL OR kind = 'AutoscalingRunnerSet' OR regexp_matches(scale_set, $chosen));
+    AND (scale_set IS NULL OR kind = 'AutoscalingRunnerSet' AND change != 'MODIFIED' OR regexp_matches(scale_set, $chosen));
 
 CREATE OR REPLACE TABLE stored_jobs AS
 FROM near_jobs

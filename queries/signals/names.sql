@@ -24,7 +24,7 @@ CREATE MACRO number_field(text, key) AS
 
 CREATE MACRO captured(text, pattern) AS nullif(regexp_extract(text, pattern, 1), '');
 
--- Faults that ARC reports once, at INFO level, and that then last for days. Both come from the AutoscalingRunnerSet logger.
+-- Faults that ARC reports once, at INFO level, and that then last for days.
 CREATE MACRO is_lasting_fault(message) AS message IN (
     'Creating a new AutoscalingListener is waiting for the running and pending runners to finish. Waiting for the running and pending runners to finish:',
     'Autoscaling runner set version doesn''t match the build version. Deleting the resource.'
