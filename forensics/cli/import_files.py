@@ -26,7 +26,7 @@ class InputFormat(StrEnum):
 
 
 def import_files(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, archives, or - for stdin.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Files, folders, archives, or - for stdin.")],
     store: StoreOption = None,
     cluster: Annotated[str | None, typer.Option(metavar="NAME", help="The cluster that the files came from.")] = None,
     redact: RedactOption = None,
