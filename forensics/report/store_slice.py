@@ -8,13 +8,13 @@ import polars as pl
 
 from forensics.analysis.case import Case
 from forensics.explanation import Explanation
-from forensics.store.schema import DAY_COLUMN, SCHEMAS, TABLES, Table
+from forensics.store.schema import SCHEMAS, TABLES, Table
 
 Tables = dict[Table, pl.DataFrame]
 
 TRIMMED_REASON = "left out of the report to fit its size limit"
-# More rows of one table never fit, so they are not even read.
-_MOST_ROWS = 1_000_000
+# About as many rows of one table as can fit. The rest are not even read, which bounds the memory.
+MOST_ROWS = 500_000
 
 _CITED = "(source, coalesce(line, 0)) IN (SELECT (source, line) FROM report_citations)"
 _STATES_FACT = "(source, line) IN (SELECT (source, line) FROM signals)"
@@ -85,17 +85,29 @@ def read_slice(case: Case, explanation: Explanation, *, whole_controller_log: bo
     case.connection.register("report_citations", citations.to_arrow())
     tables: Tables = {}
     unread = dict.fromkeys(TABLES, 0)
+    added_coverage = [_end_of_data(case)]
     for table in TABLES:
-        rows = _wanted_rows(table, whole_controller_log)
-        best = f"FROM ({rows}) ORDER BY rank, {DAY_COLUMN[table]} DESC LIMIT {_MOST_ROWS}"
+        best = _wanted_rows(table, whole_controller_log)
+        if table in _RANKED:
+            best_first = f"FROM ({best}) ORDER BY rank, time DESC"
+            best = f"{best_first} LIMIT {MOST_ROWS}"
         sql = f"SELECT * {_ONE_CAPTURE if table == 'logs' else ''} FROM ({best}) ORDER BY capture, line"
         tables[table] = pl.DataFrame(relation(case, sql).to_arrow_table())
-        if tables[table].height == _MOST_ROWS:
-            unread[table] = case.query(f"SELECT count(*) FROM ({rows})").rows[0][0] - _MOST_ROWS
+        if table in _RANKED and tables[table].height == MOST_ROWS:
+            unread[table], gaps = _unread(case, table, f"{best_first} OFFSET {MOST_ROWS}")
+            added_coverage.append(gaps)
     if not whole_controller_log:
         tables["logs"] = _without_mentions_of_others(case, tables["logs"])
-    tables["coverage"] = pl.concat([tables["coverage"], _end_of_data(case)], how="diagonal_relaxed")
+    tables["coverage"] = pl.concat([tables["coverage"], *added_coverage], how="diagonal_relaxed")
     return Slice(tables, unread)
+
+
+def _unread(case: Case, table: Table, rows: str) -> tuple[int, pl.DataFrame]:
+    """How many these rows are, and the gaps that they leave."""
+    keys = ", ".join(_STREAM) if table == "logs" else "cluster, kind"
+    spans = f"SELECT {keys}, count(*) AS total, [min(time), max(time)] AS time FROM ({rows}) GROUP BY {keys}"
+    groups = pl.DataFrame(relation(case, spans).to_arrow_table())
+    return int(groups["total"].sum()), _gaps(table, groups.explode("time"))
 
 
 def _without_mentions_of_others(case: Case, logs: pl.DataFrame) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from forensics.cli.options import DataOptions, SubjectOptions
 from forensics.cli.session import investigation
 from forensics.errors import ForensicsError
 from forensics.report.bundle import ReportOptions, build_bundle
+from forensics.report.store_slice import TRIMMED_REASON, read_slice
 from tests.conftest import SAMPLES
 from tests.report.contents import everything_in, members
 
@@ -125,3 +126,12 @@ def test_a_report_that_is_too_large_is_trimmed_around_its_cited_lines():
     assert cited
     assert all(one.text in logs for one in cited)
     assert any("to fit its size limit" in text for name, text in files.items() if name.startswith("store/coverage"))
+
+
+def test_rows_too_many_to_read_are_counted_and_leave_gaps(monkeypatch):
+    with opened(SAMPLES / "backoff") as case:
+        whole = read_slice(case, case.explain(), whole_controller_log=True).tables
+        monkeypatch.setattr("forensics.report.store_slice.MOST_ROWS", 100)
+        cut = read_slice(case, case.explain(), whole_controller_log=True)
+    assert cut.trimmed(cut.tables) == {table: whole[table].height - 100 for table in ("logs", "objects")}
+    assert {"logs", "pods"} <= set(cut.tables["coverage"].filter(reason=TRIMMED_REASON)["kind"])
