@@ -33,7 +33,7 @@ why = "Ship mounted Secrets and ConfigMaps with the scale set's release."
 */
 SELECT *, if(
     regexp_matches(text, 'waiting for ephemeral volume controller|unbound immediate|failed to sync \w+ cache')
-        AND coalesce((SELECT as_of FROM extent) - since < INTERVAL 1 MINUTE, true),
+        AND coalesce((SELECT as_of FROM extent) - since < INTERVAL 1 MINUTE, amount < 60, true),
     'possible', 'confirmed'
 ) AS confidence
 FROM signals

@@ -5,7 +5,7 @@ WITH stated AS (
         signal, text, 'log' AS origin, message IS NOT NULL AND complaint = text AS is_quiet,
         -- A record that was wrapped by hand reads as one line.
         if(contains(complaint, chr(10)), regexp_replace(complaint, '\s*\n\s*', ' ', 'g'), complaint) AS complaint,
-        message IS NULL AND level IS DISTINCT FROM 'FATAL' AS is_plain,
+        message IS NULL AND format IS DISTINCT FROM 'go' AS is_plain,
         -- What a job prints is the user's own: it must not be read as ARC's, the runner's or the kubelet's words.
         format = 'job-log' OR component = 'job-pod' AS from_job,
         from_job OR component IN ('runner', 'job-pod') AND (pod IS NOT NULL OR format IS NOT NULL) AS from_runner

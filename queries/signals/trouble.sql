@@ -6,7 +6,7 @@ CREATE MACRO pod_trouble(said) AS CASE
         THEN 'image-unavailable'
     WHEN regexp_matches(said, 'exceeded quota|failed quota|violates PodSecurity|admission webhook .* denied|ValidatingAdmissionPolicy|failed calling webhook|\bInvalidPod\b|Pod \\?"[^"]*" is invalid|\bOutOf(cpu|memory|pods|ephemeral-storage|[a-z.]+/)|Pod was rejected|UnexpectedAdmissionError|Resource quota is exceeded')
         THEN 'pod-refused'
-    WHEN regexp_matches(said, 'FailedMount|FailedAttachVolume|FailedMapVolume|ProvisioningFailed|FailedBinding|MountVolume\.|Unable to attach or mount volumes|Multi-Attach error|unbound immediate PersistentVolumeClaims|persistentvolumeclaim \\?"[^"]*" (not found|is being deleted)|waiting for ephemeral volume controller|volume node affinity conflict|CreateContainerConfigError: (secret|configmap|couldn)|^Failed: Error: (secret|configmap) "|couldn''t find key \S+ in (Secret|ConfigMap)')
+    WHEN regexp_matches(said, 'FailedMount|FailedAttachVolume|FailedMapVolume|ProvisioningFailed|FailedBinding|MountVolume\.|Unable to attach or mount volumes|Multi-Attach error|unbound immediate PersistentVolumeClaims|persistentvolumeclaim \\?"[^"]*" (not found|is being deleted)|waiting for ephemeral volume controller|volume node affinity conflict|binding volumes: |CreateContainerConfigError: (secret|configmap|couldn)|^Failed: Error: (secret|configmap) "|couldn''t find key \S+ in (Secret|ConfigMap)')
         THEN 'volume-missing'
     WHEN regexp_matches(said, 'FailedScheduling|Unschedulable|\d+/\d+ nodes are available|no nodes available to schedule|NotTriggerScaleUp|InsufficientCapacityError|Failed to schedule pod')
         THEN 'no-node-fits'
@@ -41,9 +41,9 @@ CREATE MACRO runner_trouble(said) AS CASE
         THEN 'runner-deprecated'
     WHEN regexp_matches(said, 'runner registration has been deleted from the server|A session for this runner already exists|TaskAgentSessionConflictException|exit with Session Conflict error|Registration \S+ was not found|TaskAgentNotFoundException|RunnerNotFoundException|runner no longer exists on the server')
         THEN 'registration-lost'
-    WHEN regexp_matches(said, 'failed to start daemon|failed to start containerd|(cannot|can''t) stat ''?/home/runner/externals|Docker has not started after|iptables.*(Permission denied|Table does not exist)|mount: permission denied')
+    WHEN regexp_matches(said, 'failed to start daemon|failed to start containerd|failed to load listeners|(cannot|can''t) stat ''?/home/runner/externals|Docker has not started after|iptables.*(Permission denied|Table does not exist)|mount: permission denied')
         THEN 'sidecar-broken'
-    WHEN regexp_matches(said, 'Must not run (interactively )?with sudo|Runner listener exit with terminated error|Exiting with unknown error code|^An error occur+ed: |WRITE ERROR: An error occur+ed: |run(-helper)?\.sh.*(Permission denied|No such file|not found|Read-only file)|Couldn''t find a valid ICU package|Failed to create CoreCLR')
+    WHEN regexp_matches(said, 'Must not run (interactively )?with sudo|Runner listener exit with terminated error|Exiting with unknown error code|^An error occur+ed: |WRITE ERROR: An error occur+ed: |run(-helper)?\.sh.*(Permission denied|No such file|not found|Read-only file)|Couldn''t find a valid ICU package|Failed to create CoreCLR|^Unhandled exception.*/home/runner')
         THEN 'runner-crashed'
     WHEN regexp_matches(said, '^exec \S+: (exec format error|no such file|permission denied)|^standard_init_linux') THEN 'cannot-start'
     WHEN regexp_matches(said, 'TaskCanceledException|OperationCanceledException|Catch exception during request|Operation canceled|Back off .* seconds before next retry|\]\s+at \w|--- End of')
@@ -51,7 +51,7 @@ CREATE MACRO runner_trouble(said) AS CASE
     WHEN regexp_matches(said, 'Runner connect error: .*(?i)(forbidden|unauthorized|conflict)') THEN NULL
     WHEN regexp_matches(said, '(Runner connect error|request to https?://\S+ failed).*(ServiceUnavailable|Service Unavailable|InternalServerError|Internal Server Error|Bad ?Gateway|Gateway ?Timeout)')
         THEN 'github-failing'
-    WHEN regexp_matches(said, 'Runner connect error: |(HttpRequestException|AuthenticationException|SocketException)\b.*(SSL connection could not|remote certificate is invalid|Name or service not known|temporarily unavailable|Connection refused|No route to host|Network is unreachable|timed out|proxy tunnel)')
+    WHEN regexp_matches(said, 'Runner connect error: |Socket Error: .*maximum number of attempts|(HttpRequestException|AuthenticationException|SocketException)\b.*(SSL connection could not|remote certificate is invalid|Name or service not known|temporarily unavailable|Connection refused|No route to host|Network is unreachable|timed out|proxy tunnel)')
         THEN 'github-no-route'
 END;
 
@@ -60,21 +60,26 @@ CREATE MACRO is_network_error(said) AS regexp_matches(
     'dial tcp|no such host|connection refused|connection reset|i/o timeout|TLS handshake|x509: |tls: |no route to host|network is unreachable|server misbehaving|proxyconnect|Proxy Authentication Required|context deadline exceeded|Client\.Timeout|client connection lost|connection timed out'
 );
 
+CREATE MACRO http_status(said) AS
+    try_cast(regexp_extract(said, '(?:StatusCode |status="|status code:? |status: |(?:token|auth) \(|: )([45]\d\d)(?:[,:")]| [-A-Z]|$)', 1) AS INTEGER);
+
 CREATE MACRO github_trouble(said) AS CASE
-    WHEN regexp_matches(said, '(?i)rate limit|too many requests|(StatusCode |status="|status code:? |status: )429') THEN 'github-throttled'
-    WHEN regexp_matches(said, 'RunnerScaleSetSessionConflictException|already has an active session|(create (message )?session|createSession).*(StatusCode |status="|status code:? )409')
+    WHEN regexp_matches(said, '(?i)rate limit|too many requests') OR http_status(said) = 429 THEN 'github-throttled'
+    WHEN regexp_matches(said, 'RunnerScaleSetSessionConflictException|already has an active session')
+        OR http_status(said) = 409 AND regexp_matches(said, 'create (message )?session|createSession')
         THEN 'session-conflict'
     WHEN regexp_matches(said, 'RunnerScaleSetNotFoundException|No runner scale set found|RunnerGroupNotFound|(?i)no runner group found|multiple runner (group|scale sets) found|RunnerScaleSetExistsException|doesn''t belong to this RunnerScaleSet|invalid config URL|failed to parse (githubConfigURL|GitHub config)|Github Config URL is invalid|runner scale set must have a name')
         THEN 'scale-set-unknown'
     WHEN regexp_matches(said, '(?i)queue token (is )?expired|MessageQueueTokenExpired') THEN 'harmless'
-    WHEN regexp_matches(said, 'Bad credentials|Resource not accessible by|JSON web token could not be decoded|Must have admin rights|IP allow list|(StatusCode |status="|status code:? |status: )40[13]|(registration.token|access.token|admin connection).*(\b40[134]\b|Not Found)')
+    WHEN regexp_matches(said, 'Bad credentials|Resource not accessible by|JSON web token could not be decoded|Must have admin rights|IP allow list|(registration.token|access.token|admin connection).*(\b40[134]\b|Not Found)')
+        OR http_status(said) IN (401, 403)
         THEN 'github-refused'
     WHEN regexp_matches(said, '(next message|/scalesets/messages?|/messages?\?).*(Client\.Timeout exceeded while awaiting|context deadline exceeded)') AND NOT contains(said, 'dial tcp')
         THEN 'poll-timed-out'
     WHEN is_network_error(said) THEN 'github-no-route'
-    WHEN regexp_matches(said, 'retrying request|^\S+ \S+ \[DEBUG\]') THEN if(regexp_matches(said, 'status: 5\d\d'), 'github-retrying', NULL)
+    WHEN regexp_matches(said, 'retrying request|^\S+ \S+ \[DEBUG\]') THEN if(http_status(said) >= 500, 'github-retrying', NULL)
     -- The HTTP client gives up without naming an error only when the answers were 5xx.
-    WHEN regexp_matches(said, '(StatusCode |status="|status code:? |token \(|auth \()5\d\d|giving up after \d+ attempt\(s\)\W*$|(StatusCode |status=")200.*(EOF|invalid character|failed to (decode|unmarshal))|failed to decode runner scale set message|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error')
+    WHEN http_status(said) >= 500 OR regexp_matches(said, 'giving up after \d+ attempt\(s\)\W*$|(StatusCode |status=")200.*(EOF|invalid character|failed to (decode|unmarshal))|failed to decode runner scale set message|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error')
         THEN 'github-failing'
     WHEN regexp_matches(said, '": (unexpected )?EOF') THEN 'github-no-route'
 END;
@@ -99,9 +104,10 @@ CREATE MACRO arc_trouble(said) AS CASE
     WHEN regexp_matches(said, 'etcdserver: |the server is currently unable to handle|the server was unable to return a response|apiserver is shutting down|apiserver not ready|failed to renew lease|error retrieving resource lock|Failed to update lock')
         OR regexp_matches(said, '/api/v1\b|://[^/ ]+/apis?\b[^/]|/apis/|could not patch ephemeral|reflector\.go|failed to get server groups') AND (is_network_error(said) OR regexp_matches(said, '": (unexpected )?EOF'))
         THEN 'kube-api-down'
-    WHEN regexp_matches(said, 'no credentials provided|both PAT and GitHub App|must provide secret (data )?with|neither PAT nor GitHub App|failed to parse RSA private key|(app installation ID|app private key|client ID) is required|failed to convert github_app|failed to validate app config|AppConfig validation failed|GitHub auth credential is missing|only one GitHub auth method|failed to read app config from string|(app config|actions client|Actions service client).*strconv\.(ParseInt|Atoi)|invalid header field value for \\?"Authorization|failed to create JWT for GitHub app|secret value is nil')
+    WHEN regexp_matches(said, 'no credentials provided|both PAT and GitHub App|must provide secret (data )?with|neither PAT nor GitHub App|failed to parse RSA private key|could not parse private key|(app installation ID|app private key|client ID) is required|failed to convert github_app|failed to validate app config|AppConfig validation failed|GitHub auth credential is missing|only one GitHub auth method|failed to read app config from string|(app config|actions client|Actions service client).*strconv\.(ParseInt|Atoi)|invalid header field value for \\?"Authorization|failed to create JWT for GitHub app|secret value is nil')
         THEN 'secret-unusable'
     WHEN regexp_matches(said, 'failed to get kubernetes secret|(?i)failed to find GitHub config secret|failed to get secret[: ]|failed to resolve secret|failed to get resolver for object|failed to get app config from vault|failed to resolve proxy credentials|failed to get proxy secret|failed to create Azure Key Vault client')
+        OR regexp_matches(said, '^Reconciler error: [Ss]ecrets? "[^"]*" not found') AND NOT regexp_matches(said, '-runner-\w{5}"|-listener')
         THEN 'secret-unreadable'
     WHEN regexp_matches(said, 'Observed a panic|^panic: |^fatal error: ') THEN 'panic'
     WHEN regexp_matches(said, 'problem running manager|unable to start manager|unable to create (controller|client)|unable to obtain (listener image|manager pod)|unable to set ?up |Could not wait for Cache to sync|leader election lost|^flag provided but not defined|^invalid value .* for flag|invalid --workqueue')
@@ -112,6 +118,8 @@ CREATE MACRO arc_trouble(said) AS CASE
         THEN 'harmless'
     WHEN regexp_matches(said, 'assigned job\\?"?[=:]') THEN 'target'
     WHEN regexp_matches(said, '"finished":\s*\d+,\s*"failed":') THEN 'runner-counts'
-    WHEN regexp_matches(said, '(?i)https?://[^/\s]*(github|ghe\.com)|/api/v3/|/_apis/|registration.token|access.token|runner.?scale.?set|runner group|/scalesets/|next message|message session|createSession|JIT config|actions (error|service)|github api error|from the service|config ?URL|Retryable client error|retrying request|giving up after|Application returned an error')
+    WHEN regexp_matches(said, '(?i)rate limit exceeded for (installation|user) ID|/api/v3/|/_apis/|registration.token|access.token|runner.?scale.?set|runner group|/scalesets/|next message|message session|createSession|JIT config|actions (error|service)|github api error|from the service|config ?URL|Retryable client error|retrying request|giving up after|Application returned an error')
+        -- "Error: " is how a job's own steps report, and they call GitHub too.
+        OR NOT starts_with(said, 'Error: ') AND regexp_matches(said, '(https?://|lookup )[^/\s]*(github|ghe\.com)')
         THEN github_trouble(said)
 END;

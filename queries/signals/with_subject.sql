@@ -1,9 +1,10 @@
 -- Adds to log rows who wrote each and which object it is about. The pod decides where it is known, else the content.
-CREATE MACRO line_component(pod, container, format, logger, level) AS coalesce(
+CREATE MACRO line_component(pod, container, format, logger, text) AS coalesce(
     component_of_pod(pod, container),
     CASE
         WHEN format IN ('runner', 'console', 'job-log') THEN 'runner'
-        WHEN format LIKE 'slog%' OR logger LIKE 'listener%' OR format = 'go' AND level = 'FATAL' THEN 'listener'
+        WHEN format LIKE 'slog%' OR logger LIKE 'listener%' THEN 'listener'
+        WHEN format = 'go' AND regexp_matches(text, 'Application returned an error|Failed to (read config|initialize app)') THEN 'listener'
         WHEN format LIKE 'zap%' OR format = 'klog' THEN 'controller'
         ELSE 'unknown'
     END
@@ -11,7 +12,7 @@ CREATE MACRO line_component(pod, container, format, logger, level) AS coalesce(
 
 CREATE MACRO with_subject(said) AS TABLE
 WITH authored AS (
-    SELECT *, line_component(pod, container, format, logger, level) AS component FROM query_table(said)
+    SELECT *, line_component(pod, container, format, logger, text) AS component FROM query_table(said)
 ),
 
 mentions AS (
