@@ -8,7 +8,7 @@ from functools import cached_property
 import duckdb
 
 from forensics.analysis.catalogue import load_causes
-from forensics.analysis.engine import Engine, Parameters, Result, connect
+from forensics.analysis.engine import MEMORY_LIMIT, Engine, Parameters, Result, connect
 from forensics.analysis.loading import despite_compaction, load
 from forensics.analysis.verdict import assemble
 from forensics.analysis.window import Window
@@ -55,6 +55,6 @@ class Case:
 
 
 @contextmanager
-def open_case(store: Store, question: Question) -> Iterator[Case]:
-    with connect(load_causes(question.rules)) as engine:
+def open_case(store: Store, question: Question, memory_limit: str = MEMORY_LIMIT) -> Iterator[Case]:
+    with connect(load_causes(question.rules), memory_limit) as engine:
         yield Case(store, question, engine, despite_compaction(lambda: load(engine, store, question)))

@@ -12,6 +12,8 @@ from forensics.analysis.builder import Builder
 from forensics.analysis.catalogue import Catalogue
 from forensics.analysis.library import read_query
 
+MEMORY_LIMIT = "2GB"  # beyond it, DuckDB spills to disk
+
 Row = dict[str, Any]
 Parameters = Mapping[str, Any]
 
@@ -51,14 +53,14 @@ class Engine:
 
 
 @contextmanager
-def connect(catalogue: Catalogue) -> Iterator[Engine]:
+def connect(catalogue: Catalogue, memory_limit: str = MEMORY_LIMIT) -> Iterator[Engine]:
     with tempfile.TemporaryDirectory(prefix="forensics-") as spill:
         settings: dict[str, Any] = {
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
             "temp_directory": spill,
-            "memory_limit": "2GB",
+            "memory_limit": memory_limit,
         }
         with duckdb.connect(config=settings) as connection:
             connection.execute(
