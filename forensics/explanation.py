@@ -174,7 +174,9 @@ def _plain(value: Any) -> Any:
 
 
 _Part = TypeVar("_Part")
-_VOCABULARY = frozenset({"cause", "causes", "confidence", "lane", "led_to", "signal", "stage", "state", "step", "verdict"})
+_VOCABULARY = frozenset(
+    {"cause", "causes", "confidence", "lane", "led_to", "signal", "stage", "state", "step", "verdict"}
+)
 
 
 def map_text(part: _Part, change: Callable[[str], str]) -> _Part:
