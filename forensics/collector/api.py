@@ -1,6 +1,7 @@
 """The Kubernetes API as raw bytes. It can only GET."""
 
 import asyncio
+import asyncio.sslproto
 import json
 import os
 import socket
@@ -151,7 +152,8 @@ async def _load(target: Target, context: str | None) -> Credentials:
 
 
 def _allow_many_connections() -> None:
-    """Each container takes one, and a shell may allow as few as 256."""
+    """Each container takes one. A shell may allow as few as 256, and asyncio gives each a buffer of 256 KiB."""
+    asyncio.sslproto.SSLProtocol.max_size = 32 << 10
     with suppress(ImportError, ValueError, OSError):
         import resource
 
