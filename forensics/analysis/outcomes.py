@@ -15,7 +15,7 @@ _SENTENCES = {
     "hosted": "Ran on GitHub's own runners, not on ARC.",
     "hosted-waiting": "Asks for GitHub's own runners, not for ARC's.",
     "late": "Started late, after {longest} in {stage}{usual}, and the data shows no cause.",
-    "waited-unseen": "Was already waiting when the listener started; only GitHub's job list can say since when.",
+    "waited-unseen": "May have waited before the cluster heard of it; only GitHub's job list can say how long.",
     "failed-unseen": "Started, then failed, and the data does not show whether ARC had a part in it.",
     "never-started": "Ended without ever getting a runner, and the data shows no cause.",
     "waiting": "Has no runner yet, and the data shows no cause.",

@@ -3,11 +3,12 @@ WITH in_reach AS (
     SELECT
         job.job_key, incident_id, consequences, stage, is_ambiguous, has_started, queued_at, waited_until, conclusion,
         incident.job_key IS NOT NULL AS names_job, incident.certainty, incident.started_at, holds_until, last_seen,
-        strikes_jobs, struck_runner IS NOT NULL AS has_struck, job.completed_at, came_with_listener,
+        strikes_jobs, struck_runner IS NOT NULL AS has_struck, job.completed_at, waited_unseen, answered_at,
         incident.started_at IS NULL OR scope = 'unknown' AND NOT names_job OR scope = 'controller' AND served.scale_set IS NULL AS is_vague,
         -- Once a job's own pod exists, only what concerns that pod, or the listener, can hold it up.
         if(
-            has_started AND stage NOT IN ('no-listener', 'unassigned', 'github-gate') AND NOT coalesce(list_contains(runner_names, job.runner), false),
+            stage NOT IN ('no-listener', 'unassigned', 'github-gate') AND NOT coalesce(list_contains(runner_names, own_runner), false)
+                AND (has_started OR first_pod_at >= greatest(queued_at, last_seen)),
             least(waited_until, first_pod_at),
             waited_until
         ) AS exposed_until
@@ -31,12 +32,12 @@ measured AS (
         greatest(started_at, queued_at) AS since,
         least(holds_until, exposed_until) AS until,
         epoch(until - since) AS held_seconds,
-        NOT has_started AND started_at <= waited_until AND holds_until >= waited_until AS still_holds,
-        -- Without GitHub's word, a job that came with a returning listener has waited for an unknown time before.
-        came_with_listener AND holds_until BETWEEN queued_at - INTERVAL 30 SECOND AND queued_at + INTERVAL 5 SECOND AS came_with_recovery,
+        NOT has_started AND started_at <= waited_until AND until = waited_until AS still_holds,
+        -- Without GitHub's word, a job that appears just as a fault ends was probably waiting for that.
+        waited_unseen AND holds_until BETWEEN queued_at - INTERVAL 30 SECOND AND queued_at + INTERVAL 5 SECOND AS came_with_recovery,
         conclusion IS DISTINCT FROM 'success' AND (
-            has_struck OR is_vague AND strikes_jobs AND has_started AND coalesce(last_seen >= waited_until AND started_at <= completed_at, true)
-        ) AS was_struck
+            has_struck OR is_vague AND strikes_jobs AND has_started AND coalesce(last_seen >= waited_until, true)
+        ) AND coalesce(started_at <= completed_at + INTERVAL 15 SECOND, true) AS was_struck
     FROM in_reach
 ),
 
@@ -49,7 +50,8 @@ direct AS (
             WHEN is_vague THEN 1
             WHEN was_struck THEN 3
             WHEN came_with_recovery THEN 2
-            WHEN NOT still_holds AND held_seconds < epoch(waited_until - queued_at) / 5 THEN 1
+            -- It may still be today's obstacle, if GitHub has said since that the job is queued.
+            WHEN held_seconds < epoch(waited_until - queued_at) / 5 THEN if(still_holds AND answered_at >= started_at, 2, 1)
             -- Silence is no proof that a fault lasted, unless the controller was being watched.
             WHEN last_seen < queued_at - INTERVAL 30 MINUTE AND NOT EXISTS (
                 FROM watched WHERE component_of_pod(watched.pod, NULL) = 'controller' AND watched.since <= last_seen AND watched.until >= queued_at

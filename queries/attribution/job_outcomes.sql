@@ -30,7 +30,7 @@ SELECT
         WHEN is_hosted THEN 'hosted'
         WHEN conclusion IN ('failure', 'timed_out') AND (NOT runner_was_seen OR EXISTS (FROM blame WHERE blame.job_key = job.job_key AND weight = 1e9))
             THEN 'failed-unseen'
-        WHEN came_with_listener THEN 'waited-unseen'
+        WHEN waited_unseen THEN 'waited-unseen'
         WHEN odd_seconds >= 45 OR longest_seconds >= 900
             THEN 'late'
         WHEN conclusion IN ('failure', 'timed_out') THEN if(known_from = 'github' AND failed_step IS NULL AND conclusion = 'failure', 'failed-unseen', 'user-failure')

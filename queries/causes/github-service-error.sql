@@ -21,6 +21,6 @@ why = "The listener pod stays up. If it does not, GitHub may have lost the scale
 command = "kubectl get pods -n {controller_namespace} -l actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace}"
 */
 -- A retry that then succeeds is routine.
-SELECT *, if(signal = 'github-failing', 'confirmed', 'possible') AS confidence
+SELECT *, if(signal = 'github-failing' AND NOT is_clean_up(text), 'confirmed', 'possible') AS confidence
 FROM signals
 WHERE signal IN ('github-failing', 'github-retrying')

@@ -32,6 +32,8 @@ step = "prevent"
 why = "Allow egress to GitHub's API and Actions hosts from both the controller's and the runners' namespaces."
 */
 -- A connected runner retries a broken poll by itself, and says so only when that fails.
-SELECT fact.*, if(component = 'runner' AND connected_at < time AND NOT contains(text, 'connect error'), 'possible', 'confirmed') AS confidence
+SELECT fact.*, if(
+    is_clean_up(text) OR component = 'runner' AND connected_at < time AND NOT contains(text, 'connect error'), 'possible', 'confirmed'
+) AS confidence
 FROM signals AS fact LEFT JOIN runners USING (scale_set, runner)
 WHERE signal = 'github-no-route'

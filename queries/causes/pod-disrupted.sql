@@ -36,3 +36,7 @@ UNION ALL BY NAME
 SELECT fact.* REPLACE ('it was shut down in mid-job' AS detail), 'likely' AS confidence
 FROM signals AS fact JOIN runners USING (scale_set, runner)
 WHERE signal = 'runner-stopping' AND busy_at < time AND job_result = 'Canceled' AND job_finished_at >= time
+UNION ALL BY NAME
+SELECT fact.* REPLACE ('it was deleted in mid-job' AS detail), 'likely' AS confidence
+FROM signals AS fact JOIN runners USING (scale_set, runner)
+WHERE signal = 'container-stopped' AND container = 'runner' AND amount IN (137, 143) AND busy_at < time AND job_finished_at IS NULL

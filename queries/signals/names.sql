@@ -50,3 +50,6 @@ CREATE MACRO is_quiet_fault(message) AS
 
 -- The controller logs a returned error a second time, and the runner logs what it prints.
 CREATE MACRO is_echoed(text) AS contains(text, 'Reconciler error') OR contains(text, 'Terminal] WRITE ');
+
+-- An error in removing a finished runner delays no new one.
+CREATE MACRO is_clean_up(text) AS regexp_matches(text, '(?i)clean up runner|remove (the |ephemeral )?runners? from|delete idle runners');

@@ -15,9 +15,9 @@ assigned AS (
     FROM placed ASOF LEFT JOIN demand ON placed.scale_set = demand.scale_set AND placed.queued_at <= demand.time
 ),
 
--- A queued job has no runner of its own; the oldest jobless one stands in for it.
+-- A queued job has no runner of its own; the oldest jobless one that is still trying stands in for it.
 stand_ins AS (
-    SELECT job_key, arg_min(runners.runner, created_at) AS runner
+    SELECT job_key, arg_min(runners.runner, (has_failed, created_at)) AS runner
     FROM assigned JOIN runners USING (scale_set)
     WHERE NOT has_started AND NOT took_job AND connected_at IS NULL
         AND created_at <= waited_until AND coalesce(gone_at >= waited_until, true)
@@ -26,6 +26,7 @@ stand_ins AS (
 
 SELECT
     assigned.*,
+    own.runner AS own_runner,
     own.runner IS NOT NULL AND has_started AS runner_was_seen,
     own.created_at AS runner_created_at, own.first_pod_at, own.last_pod_at, own.scheduled_at, own.container_at, own.connected_at,
     coalesce(

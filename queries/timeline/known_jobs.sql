@@ -21,10 +21,23 @@ WITH listed AS (
 
 -- Without GitHub, the wait is known only from the moment that the listener heard of the job.
 heard AS (
-    SELECT start.*, rise.time AS heard_at, rise.previous_signal = 'listener-session' AS came_with_listener
-    FROM (FROM job_starts WHERE run_id IS NOT NULL AND coalesce(runner NOT IN (SELECT taken_by FROM listed WHERE taken_by IS NOT NULL), true)) AS start
-    ASOF LEFT JOIN (FROM listener_steps SEMI JOIN (FROM targets WHERE demand_rose) USING (fact_id)) AS rise
+    SELECT
+        start.*, created_at, connected_at, job_finished_at, job_result, gone_at,
+        -- A runner that was still starting was made for an earlier job than the last one heard of: this one.
+        least(rise.time, if(connected_at < coalesce(rise.time, start.started_at - INTERVAL 30 SECOND), NULL, created_at), start.started_at) AS heard_at,
+        -- A job that came with a new listener, or out of a full queue, had been waiting for an unknown time.
+        coalesce(session.time >= heard_at - INTERVAL 5 SECOND OR backlog.assigned > backlog.max_runners, false) AS waited_unseen
+    FROM (
+        FROM job_starts
+        WHERE run_id IS NOT NULL AND coalesce(runner NOT IN (SELECT taken_by FROM listed WHERE taken_by IS NOT NULL), true)
+    ) AS start
+    LEFT JOIN runners ON runners.runner = start.runner
+    ASOF LEFT JOIN (FROM targets WHERE demand_rose) AS rise
         ON start.scale_set = rise.scale_set AND start.started_at + INTERVAL 1 SECOND >= rise.time
+    ASOF LEFT JOIN (FROM targets WHERE assigned > 0) AS backlog
+        ON start.scale_set = backlog.scale_set AND coalesce(created_at, start.started_at) - INTERVAL 2 SECOND >= backlog.time
+    ASOF LEFT JOIN (FROM signals WHERE signal = 'listener-session') AS session
+        ON start.scale_set = session.scale_set AND rise.time + INTERVAL 1 SECOND >= session.time
 ),
 
 everything AS (
@@ -39,9 +52,8 @@ everything AS (
         run_id, attempt, name, repository, runner, heard.scale_set, started_at, job_finished_at AS completed_at,
         if(job_finished_at IS NULL AND gone_at IS NULL, 'in_progress', 'completed') AS status,
         CASE lower(job_result) WHEN 'succeeded' THEN 'success' WHEN 'failed' THEN 'failure' WHEN 'canceled' THEN 'cancelled' END AS conclusion,
-        least(coalesce(heard_at, if(connected_at < started_at - INTERVAL 30 SECOND, NULL, created_at)), started_at) AS queued_at,
-        came_with_listener, true AS has_started, 'cluster' AS known_from
-    FROM heard LEFT JOIN runners USING (runner)
+        heard_at AS queued_at, waited_unseen, true AS has_started, 'cluster' AS known_from
+    FROM heard
     UNION ALL BY NAME
     SELECT run_id, job_id, attempt, 'queued' AS status, coalesce(asked.since, extent.since) AS queued_at, false AS has_started, 'user' AS known_from
     FROM asked, extent

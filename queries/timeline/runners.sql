@@ -13,6 +13,8 @@ WITH seen AS (
         min(time) FILTER (signal IN ('runner-retired', 'runner-stopping')) AS retired_at,
         min(time) FILTER (signal IN ('runner-gone', 'runner-deleting', 'runner-finished')) AS gone_at,
         max(time) FILTER (signal = 'pod-gone' AND component != 'job-pod') AS last_pod_gone_at,
+        bool_or(signal = 'retries-spent')
+            OR coalesce(max(time) FILTER (signal IN ('container-failed', 'pod-refused')) >= last_pod_at, false) AS has_failed,
         bool_or(origin = 'log' AND component = 'runner') AS has_log,
         bool_or(origin = 'object' AND signal = 'runner-registered') AS has_status
     FROM signals

@@ -279,3 +279,61 @@ def test_unwatched_silence_weakens_a_lasting_fault(scenario, silence, expected):
     answer = scenario.explain(1, until=at(silence) + timedelta(minutes=5))
     assert [one.confidence for one in answer.findings] == [expected]
     assert answer.gaps
+
+
+def test_without_github_a_later_job_does_not_hide_an_earlier_ones_wait(scenario):
+    build = scenario.scale_set()
+    build.poll(100, assigned=1)
+    build.controller(100, "Creating ephemeral runner JIT config")
+    build.error(101, SECRET_ERROR)
+    for seconds in range(150, 750, 50):
+        build.poll(seconds, assigned=1 + (seconds == 700))
+    build.start_runner(740)
+    build.take_job(745, 1)
+    assert confident(scenario.explain(1).findings) == ["secret-unavailable"]
+
+
+def test_an_error_in_cleaning_up_does_not_hide_a_full_scale_set(scenario):
+    build = scenario.scale_set().declare(maxRunners=2)
+    build.error(90, "actions error: StatusCode 503", "Failed to clean up runner from service")
+    for seconds in range(100, 700, 50):
+        build.poll(seconds, assigned=3, limit=2)
+    build.queue(1, 100)
+    assert confident(scenario.explain(1).findings) == ["max-runners-reached"]
+
+
+def test_a_queued_job_with_a_pod_of_its_own_is_not_held_by_other_runners(scenario):
+    build = scenario.scale_set().declare()
+    build.controller(-3 * DAY, "EphemeralRunner has failed more than 5 times. Marking it as failed", runner=1)
+    build.pod(80, change="ADDED", runner=2)
+    build.pod_exits(90, 1, runner=2)
+    build.queue(1, 100)
+    build.pod(101, change="ADDED")
+    build.event(102, "FailedScheduling", "0/2 nodes are available")
+    scenario.last_until(380)
+    assert confident(scenario.explain(1).findings) == ["pod-unschedulable"]
+
+
+def test_a_stale_answer_is_not_blamed_on_a_fault_of_days_later(scenario):
+    build = scenario.scale_set().declare()
+    build.queue(1, 100)
+    build.error(2 * DAY, SECRET_ERROR)
+    scenario.last_until(2 * DAY + 100)
+    assert scenario.explain(1).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(("completed", "causes"), [(900, ["pod-disrupted"]), (200, [])])
+def test_a_pod_deleted_in_mid_job_is_to_blame_and_one_deleted_afterwards_is_not(scenario, completed, causes):
+    build = scenario.scale_set().declare()
+    build.run(1, queued=10, conclusion="failure", completed=completed)
+    build.pod(300, {"running": {}}, metadata={"deletionTimestamp": stamp(300)})
+    build.pod_exits(330, 137)
+    assert confident(scenario.explain(1).findings) == causes
+
+
+def test_two_runners_plain_logs_keep_the_lines_that_they_share(scenario):
+    for number in range(2):
+        prefix = "[RUNNER 2026-03-02 10:00:00Z INFO Listener]"
+        scenario.write(f"{number}.log", 0, f'{prefix} "AgentName": "{scenario.scale_set().runner(number)}",')
+        scenario.write(f"{number}.log", 0, "Must not run interactively with sudo")
+    assert scenario.explain().findings[0].evidence[0].count == 2
