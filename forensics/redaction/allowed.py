@@ -36,6 +36,13 @@ _SECRET_FLAG = re.compile(r"-p|--.*(?:token|pass|secret|key|jitconfig).*")
 _PATH = re.compile(r"(?:unix://|\.{0,2})(?:/[a-z_.][a-zA-Z0-9_.-]{0,30})+/?")
 _PROGRAM = re.compile(r"[a-z][a-z0-9_.-]{0,30}")
 _COMMON_PROGRAMS = frozenset({"bash", "chown", "cp", "docker", "dockerd", "exec", "run.sh", "sh", "sleep", "sudo"})
+# Short words in lower case, joined by dashes or by a namespace's slash. A UUID's last part is too long.
+_OBJECT_NAME = re.compile(r"[a-z]+[0-9]{0,3}(?:[-/](?:[a-z]+|[a-z0-9]{1,10}))+")
+
+
+def is_object_name(value: str) -> bool:
+    """A key called just `secret` holds either a secret or the name of a Kubernetes Secret."""
+    return bool(_OBJECT_NAME.fullmatch(value))
 
 
 def env_value(name: str, value: str) -> str:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from forensics.redaction.dumps import DUMP_OPENER, open_dump
 from forensics.redaction.markers import hide
-from forensics.redaction.rules import LINE_PREFIX
+from forensics.redaction.rule import LINE_PREFIX
 
 _PEM_OPENER = r"-----BEGIN [A-Z0-9 ]+-----"
 _JOB_MESSAGE_HEADER = r"Job message:"

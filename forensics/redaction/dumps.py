@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from forensics.redaction.allowed import annotation_value, argument, env_value
 from forensics.redaction.markers import hide
-from forensics.redaction.rules import LINE_PREFIX, SECRET_KEY
+from forensics.redaction.rule import LINE_PREFIX
+from forensics.redaction.rules import SECRET_KEY
 
 _SECTIONS = "[Ee]nv|[Ee]nvironment|environmentVariables|[Aa]rgs|[Cc]ommand|[Aa]nnotations|data|stringData"
 DUMP_OPENER = (
@@ -55,6 +56,8 @@ class Dump:
         self._is_list |= bool(lead) or value.strip() in ("[", "[{")
         if self._reference_indent is not None and indent > self._reference_indent:
             return text
+        if lead or text.startswith("{"):
+            self._name = ""  # the next variable's value may come before its name
         is_reference = key == "valueFrom" or text.startswith("Value From:")
         # In a list of variables `name` is a field; in a mapping it would be a variable.
         is_name = self._section == "env" and (key == "Name" or (key == "name" and self._is_list))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
-from forensics.redaction.allowed import annotation_value, argument, env_value
+from forensics.redaction.allowed import annotation_value, argument, env_value, is_object_name
 from forensics.redaction.markers import hide
 from forensics.redaction.rules import SECRET_KEY
 
@@ -53,7 +53,7 @@ class BodyRedactor:
     def _string_field(self, key: str, value: str) -> str:
         if key in _SECTIONS:
             value = _SECTIONS[key](value)
-        if _names_secret(key):
+        if _names_secret(key) or (key.lower() == "secret" and not is_object_name(value)):
             return hide(value, "jit-config" if "jit" in key.lower() else "named-secret")
         return self._redact_text(value)
 

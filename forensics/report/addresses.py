@@ -37,6 +37,10 @@ _ADDRESS = re.compile(
 _STAND_IN_V4 = ipaddress.ip_network("198.18.0.0/15")  # reserved for benchmarks, so no real cluster's
 
 
+def is_top_level_domain(word: str) -> bool:
+    return word in _DOMAINS.split("|")
+
+
 class Addresses:
     def __init__(self, stand_ins: StandIns, known_hosts: Iterable[str]) -> None:
         self._stand_ins = stand_ins

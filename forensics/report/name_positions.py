@@ -15,11 +15,11 @@ _INTRODUCED = {
         "set": r"(?i:scale[ -]?set|runnersets?(?:\.actions\.github\.com)?)[ /]|[Nn]ame: +|runs-on:? "
         r"|Running job: |(?<!\S)-n \S+ ",
         "node": r"(?i:nodes?)(?:/|:? +)|assigned \S+ to ",
-        "org": r"://[^/\s]+/|\.(?:com|io|example)[/:]|/(?:orgs|repos|enterprises)/|--repo ",
+        "org": r"://[^/\s]+/|\.(?:com|io|example)[/:]|/(?:orgs|repos|enterprises)/|--repo |git@[\w.-]+:",
         "repo": rf"(?:repoName|repository){_IS}|/_work/(?:[\w.-]+/)?",
         "branch": r"refs/(?:heads|tags)/|(?i:branch)" + _IS,
         "user": rf"(?i:actor|login|user|username){_IS}|[uU]ser \\*\"|/home/|/Users/",
-        "host": r"://|@|lookup ",
+        "host": r"""://|@|lookup |(?i:no_?proxy)[\\"]*[:=] ?\[?(?:[\w.*:/\\"-]*, ?)*[\\"]*""",
         "cluster": r"--(?:cluster|context) ",
         "group": r"(?i:runner group) ",
         "label": r"(?i:labels?|runs-on):? ",

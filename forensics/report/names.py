@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from forensics.report.addresses import is_top_level_domain
 from forensics.report.stand_ins import canonical
 from forensics.report.vocabulary import is_fixed
 
@@ -17,6 +18,12 @@ _REF = r"[^\s\"'\\,;)]*[A-Za-z0-9]"
 _IS = r"""\\*["']?(?:: *|=)\\*["']?"""  # between a key and its value, in JSON, quoted JSON, YAML or logfmt
 _SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]{5}"
 _OWNER_REPO = rf"(?P<org>{_NAME})(?:/(?P<repo>{_NAME}))?"
+_PATH = rf"{_NAME}(?:/{_NAME})*"
+# How EC2, GKE and AKS name a machine.
+_CLOUD_NODE = (
+    r"(?:ip|ec2)(?:-[0-9]{1,3}){4}|i-0[0-9a-f]{16}|gk[e3]-[a-z0-9-]+-[0-9a-f]{8}-[a-z0-9]{4}"
+    r"|aks-[a-z0-9]+-[0-9]{8}-vmss[0-9A-Za-z]{6}"
+)
 _PLACES = (
     rf"[Nn]amespace{_IS}(?P<ns>{_NAME})",
     rf"(?:/namespaces/|namespaces? \\*\"|system:serviceaccount:)(?P<ns>{_NAME})",
@@ -42,16 +49,20 @@ _PLACES = (
     rf"(?:RepositoryName|[rR]epository|Worker\] +\"v){_IS}(?P<org>{_NAME})/(?P<repo>{_NAME})",
     rf"(?i:config_?url|githuburl){_IS}https?://[^/\s]+/(?:enterprises/)?{_OWNER_REPO}",
     rf"{_OWNER_REPO}/(?:\.github/workflows/|actions/runs/)",
+    rf"(?:git@|ssh://(?:{_NAME}@)?)(?P<host>{_NAME})(?::[0-9]+/|:/?|/)(?P<repository_path>{_PATH})",
+    rf"(?:://(?:[^\s/@\"]+@)?{_NAME}(?::[0-9]+)?/|@{_NAME}:)(?P<repository_path>{_PATH})\.git(?:[^A-Za-z0-9]|$)",
     rf"/_work/(?P<repo>{_NAME})/",
     rf"(?:[iI]mage{_IS}|image \\*\")(?:(?P<host>{_NAME}\.[a-z]+)(?::[0-9]+)?/)?(?:(?P<org>[a-z0-9_-]+)/)?",
     rf"refs/(?:heads|tags)/(?P<branch>{_REF})",
     rf"(?:nodeName|NodeName|Node|kubernetes\.io/hostname|Machine name){_IS}(?P<node>{_NAME})",
     rf"(?:[nN]odes? \\*[\"']|Registered Node |[ \"]node/)(?P<node>{_NAME})",
+    rf"(?:^|[^A-Za-z0-9]|\\[nt])(?P<node>{_CLOUD_NODE})",
     rf"(?i:node-?(?:group|pool)|agentpool)(?:-name)?{_IS}(?P<label>{_NAME})",
     rf"(?i:cluster[_-]?name|azure\.com/cluster){_IS}(?P<cluster>{_NAME})",
     rf"(?:(?:[aA]ctor|login|[uU]ser[nN]ame){_IS}|/home/|/Users/|\\Users\\+)(?P<user>{_NAME})",
     rf"[uU]ser \\*\"(?P<user>{_NAME})\\*\"",
     rf"(?:https?://(?:[^\s/@\"]+@)?|dial tcp:? lookup |certificate is valid for )(?P<host>{_NAME})",
+    r"""(?i:no[_-]?proxy)\\*["']?[:=] ?(?P<host_list>(?:\[\]string)?[\[{][^\]}]*|\\*["']?(?:[A-Za-z0-9_.*:/-]|, ?)+)""",
 )
 _COLUMN_KINDS = {"namespace": "ns", "cluster": "cluster", "branch": "branch", "host": "host", "runner_group": "group"}
 _TEXT_COLUMNS = ("text", "body", "message", "source", "pod", "name", "runner", "url", "reason")
@@ -107,6 +118,12 @@ class Names:
 
     def _add_groups(self, match: re.Match[str] | None) -> None:
         groups = match.groupdict() if match else {}
+        if path := groups.pop("repository_path", None):
+            *owners, groups["repo"] = path.split("/")
+            groups["org"] = owners[0] if owners else None
+            self.add("org", owners[1:])
+        if hosts := groups.pop("host_list", None):
+            self.add("host", _hosts_in(hosts))
         if groups.get("org") == "actions":
             return self.add("host", [groups.get("host")])
         for kind, value in groups.items():
@@ -130,3 +147,9 @@ class Names:
         """A node is also called by the first part of its name. Runners call their own pod a machine."""
         nodes = {node for node in self._found["node"] if not re.search(f"-runner-?{_SUFFIX}$", node)}
         return nodes | {node.partition(".")[0] for node in nodes if not node[0].isdigit()}
+
+
+def _hosts_in(no_proxy: str) -> list[str]:
+    """Addresses show by their shape, and a suffix such as `.svc` names nobody."""
+    words = re.findall(_NAME, re.sub(r"\[redacted:.*|^\[\]string|\\[nt]|[0-9a-f:]*::[0-9a-f:]*", " ", no_proxy))
+    return [word for word in words if re.search("[A-Za-z]", word) and not is_top_level_domain(word)]

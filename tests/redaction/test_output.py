@@ -41,6 +41,20 @@ def test_a_secret_gives_way_to_its_rules_marker(rule, text):
         'time=2026-06-02T10:00:01.204Z level=INFO msg="Getting next message" lastMessageID=41',
         "--update-strategy=eventual --auto-scaler-image-pull-secrets=registry-auth",
         "counting laughs_per_minute with Basic authentication",
+        'failed to get kubernetes secret: "ci/github"',
+        'MountVolume.SetUp failed for volume "a" : secret "github" not found',
+        'msg="Failed to watch" secret="ci/gh-auth" {"secret":{"secretName":"github"}}',
+        "map[name:A valueFrom:map[secretKeyRef:map[key:token name:github]]] map[name:LOG_LEVEL value:debug]",
+        "{Name:A Value: ValueFrom:&EnvVarSource{SecretKeyRef:&SecretKeySelector{Name:github,Key:token,},}}",
+        'EnvVar{Name:"A", Value:"", ValueFrom:(*v1.EnvVarSource)(0xc000)} {"value":"debug","name":"LOG_LEVEL"}',
+        '{"Env":["LOG_LEVEL=debug"],"Image":"node"} {"key":"dedicated","value":"gpu","effect":"NoSchedule"}',
+        'parse "https://git.test:8443/a b": invalid; parse "http://[::1]:80": no; parse "node:20@sha256:74c9"',
+        "docker login r.test && mkdir -p /tmp/a; docker run -p 80:80 --user 1001:123 node",
+        "docker login -u ci --password-stdin r.test",
+        "aws configure set region eu-west-1",
+        "started in PWD=/opt/work",
+        "login failed: password expired, and the default password is refused",
+        "usage: connect <password> <host>",
         "RUNNER_ALLOW_RUNASROOT=1",
         "automountServiceAccountToken: false",
         "74c9dd1329147146d4304c2118c8863c5723dfb1ecea89fb146481d059afec11",
@@ -54,6 +68,11 @@ def test_a_secret_gives_way_to_its_rules_marker(rule, text):
 )
 def test_what_diagnosis_needs_is_kept(text):
     assert redact(text) == text
+
+
+def test_a_url_error_keeps_its_wording_and_its_host():
+    error = 'parse "http://{}@proxy.test:3128": invalid port "{}" after host'
+    assert redact(error.format("me:a/b", ":a")) == error.format(*["[redacted:url-password]"] * 2)
 
 
 def test_the_job_message_keeps_what_identifies_the_job():

@@ -130,3 +130,25 @@ def test_no_causes_wording_hides_a_name_from_it():
 
     assert any("{name}" in text for text in texts)
     assert [hider.text(filled(text, real)) for text in texts] == [filled(text, hidden) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("git@git.zorg.fi:Okapi/wallet.git", "git@host-1.example:org-1/repo-1.git"),
+        ("git@gitbox:okapi/zebra/wallet", "git@host-1:org-1/org-2/repo-1"),
+        ("ssh://git@git.zorg.fi:7999/okapi/wallet.git", "ssh://git@host-1.example:7999/org-1/repo-1.git"),
+        ("https://git.zorg.fi/okapi/wallet.git/", "https://host-1.example/org-1/repo-1.git/"),
+        ("git@github.com:actions/checkout.git", "git@github.com:actions/checkout.git"),
+        ("at ip-10-44-3-7, not zip-1-2-3-4", "at node-1, not zip-1-2-3-4"),
+        ("gke-zorg-pool-1a2b3c4d-x9z1 aks-zorg-12345678-vmss00000a", "node-1 node-2"),
+        (
+            '"noProxy":["vault-zorg",".zorg.x","registry",".svc"]',
+            '"noProxy":["host-2",".host-1.example","host-3",".svc"]',
+        ),
+        ("no_proxy=localhost,okapi:8200,.cluster.local set", "no_proxy=localhost,host-1:8200,.cluster.local set"),
+        ("NO_PROXY=[redacted:env-value] env-value", "NO_PROXY=[redacted:env-value] env-value"),
+    ],
+)
+def test_remotes_machines_and_proxy_exceptions_are_found_in_text_alone(text, expected):
+    assert anonymizer(text).text(text) == expected
