@@ -71,8 +71,16 @@ inherited AS (
     SELECT direct.job_key, root.incident_id, root.stage, NULL AS since, NULL AS until, weight,
         least(direct.certainty, root.certainty, if(root.scope = 'unknown' OR root.started_at IS NULL, 1, 3)) AS certainty
     FROM direct JOIN (SELECT *, unnest(consequences) AS consequence FROM standing_incidents) AS root ON consequence = direct.incident_id
+),
+
+-- So is what a blamed incident led to during the wait, though it befell another runner.
+followed AS (
+    SELECT root.job_key, result.incident_id, result.stage, NULL AS since, NULL AS until, 0 AS weight, least(root.certainty, result.certainty)
+    FROM (SELECT direct.*, unnest(consequences) AS consequence FROM direct JOIN standing_incidents USING (incident_id)) AS root
+    JOIN standing_incidents AS result ON result.incident_id = consequence
+    WHERE result.struck_runner IS NULL AND result.started_at BETWEEN root.since AND root.until
 )
 
 SELECT job_key, incident_id, stage, min(since) AS since, max(until) AS until, max(weight) AS weight, max(certainty) AS certainty
-FROM (FROM direct UNION ALL FROM inherited)
+FROM (FROM direct UNION ALL FROM inherited UNION ALL FROM followed)
 GROUP BY ALL

@@ -27,6 +27,14 @@ def test_each_sample_gets_the_answer_that_its_note_promises_with_true_citations(
         assert (quote["text"] if quote["source"].endswith(".log") else quote["text"].split()[1].rstrip(":")) in cited
 
 
+def test_a_crash_loop_names_the_spent_retries_as_its_consequence(forensics):
+    findings = explain(forensics, "20300052389", "--from", SAMPLES / "backoff")["findings"]
+    assert [(one["cause"], one["led_to"]) for one in findings] == [
+        ("runner-exits-early", ["backoff-exhausted"]),
+        ("backoff-exhausted", []),
+    ]
+
+
 def test_every_sample_is_documented_and_all_are_small():
     assert {sample for sample, _, _ in DOCUMENTED_RUNS} == {path.name for path in SAMPLES.iterdir() if path.is_dir()}
     assert sum(path.stat().st_size for path in SAMPLES.rglob("*") if path.is_file()) < 1_000_000
