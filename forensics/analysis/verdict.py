@@ -76,9 +76,10 @@ def _longest_waits(jobs: list[Row]) -> list[Row]:
 def _subject(question: Question, overview: Row, jobs: list[Row]) -> Subject:
     own = jobs[0] if jobs and question.names_run else {}
     everything = [one["name"] for one in overview["known_scale_sets"]]
+    named = [question.scale_set] if question.scale_set else []
     return Subject(
         run_id=question.run_id or own.get("run_id"),
-        scale_sets=everything if overview["is_everything"] else overview["scale_set_list"],
+        scale_sets=everything if overview["is_everything"] else overview["scale_set_list"] or named,
         since=overview["since"],
         until=overview["until"],
         repository=own.get("repository") or question.repository,
@@ -96,6 +97,10 @@ def _summary(question: Question, verdict: Verdict, findings: list[Finding], jobs
         return f"{len(roots)} incidents, {ongoing} of them ongoing."
     if verdict == "inconclusive" and findings:
         return f"No firm cause. One is possible: {findings[0].title[0].lower()}{findings[0].title[1:]}."
+    if not question.names_run and (named := question.runner or question.scale_set):
+        if verdict == "inconclusive":
+            return f"The data shows no known fault for {named}."
+        return f"Every job of {named} started normally."
     if not question.names_run:
         return "Every job in the data started normally." if verdict == "healthy" else "The data shows no known fault."
     if not jobs:

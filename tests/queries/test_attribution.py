@@ -337,3 +337,22 @@ def test_two_runners_plain_logs_keep_the_lines_that_they_share(scenario):
         scenario.write(f"{number}.log", 0, f'{prefix} "AgentName": "{scenario.scale_set().runner(number)}",')
         scenario.write(f"{number}.log", 0, "Must not run interactively with sudo")
     assert scenario.explain().findings[0].evidence[0].count == 2
+
+
+def test_scale_sets_are_told_apart_by_their_runners_names_alone(scenario):
+    unsuffixed = scenario.scale_set("linux-x86v2")
+    unsuffixed.runner_set = unsuffixed.name
+    unsuffixed.controller(1, "Created/Reused a runner scale set", "AutoscalingRunnerSet")
+    others = [scenario.scale_set("my-runner-set"), scenario.scale_set("build", "red")]
+    for scale_set in (unsuffixed, *others):
+        scale_set.error(10, SECRET_ERROR)
+    scenario.scale_set("build", "blue").run(1, queued=20)
+    assert {(one.scale_set, one.state) for one in scenario.explain().findings} == {
+        (name, "ongoing") for name in ("ci/linux-x86v2", "ci/my-runner-set", "red/build")
+    }
+
+
+def test_a_mistyped_scale_set_is_not_given_the_fleets_verdict(namesakes):
+    answer = namesakes.explain(scale_set="biuld")
+    assert (answer.summary, answer.subject.scale_sets) == ("The data shows no known fault for biuld.", ["biuld"])
+    assert "blue/build" in answer.next_steps[0].why
