@@ -31,10 +31,6 @@ class Case:
     def connection(self) -> duckdb.DuckDBPyConnection:
         return self.engine.connection
 
-    @property
-    def skipped_rules(self) -> list[str]:
-        return sorted(self.engine.builder.skipped_rules)
-
     def query(self, sql: str, parameters: Parameters | None = None) -> Result:
         return self.engine.query(sql, parameters)
 

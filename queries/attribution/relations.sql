@@ -14,7 +14,7 @@ WITH pairs AS (
         coalesce(first.started_at <= second.last_seen + INTERVAL 30 SECOND AND second.started_at - INTERVAL 2 MINUTE <= first.holds_until, true)
             AS precedes
     FROM (
-        SELECT * REPLACE (least(holds_until, (SELECT as_of + INTERVAL 1 DAY FROM extent)) AS holds_until), started_at IS NULL AS is_timeless
+        SELECT * REPLACE (least(holds_until, (SELECT as_of + INTERVAL 1 DAY FROM extent)) AS holds_until)
         FROM episodes WHERE NOT is_blip
     ) AS first
     JOIN episodes AS second ON first.cause != second.cause

@@ -11,6 +11,5 @@ SELECT
     try_cast(spec ->> 'minRunners' AS BIGINT) AS min_runners,
     try_cast(spec ->> 'maxRunners' AS BIGINT) AS max_runners,
     (spec ->> 'runnerScaleSetName') AS github_name,
-    (spec ->> '$.runnerScaleSetLabels[*]') AS extra_labels,
-    (body ->> '$.metadata.annotations."runner-scale-set-id"') IS NOT NULL AS is_registered
+    (spec ->> '$.runnerScaleSetLabels[*]') AS extra_labels
 FROM with_scale_set(sets)

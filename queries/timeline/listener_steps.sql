@@ -3,7 +3,6 @@ SELECT
     *,
     signal IN ('listener-deleted', 'listener-exited') OR level IS NOT DISTINCT FROM 'FATAL' AS is_exit,
     lag(signal) OVER steps AS previous_signal,
-    lag(time) OVER steps AS previous_time,
     lead(time) OVER steps AS next_time
 FROM signals
 WHERE time IS NOT NULL AND (

@@ -1,4 +1,4 @@
--- From the objects alone: one row per registered scale set that, as last seen, has runners and no listener.
+-- From the objects alone: one row per scale set that, as last seen, has runners and no listener.
 WITH current AS (FROM revisions WHERE is_latest AND kind != 'Node'),
 
 owned AS (FROM with_scale_set(current)),
