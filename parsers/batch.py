@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from forensics.parsers import pastes, shipped
+from forensics.parsers.base.decoding import Page
+from forensics.parsers.base.layout import Identity
 from forensics.parsers.blocks import BLOCK_FORMATS, find_starts, read_blocks
-from forensics.parsers.decoding import Page
-from forensics.parsers.layout import Identity
-from forensics.parsers.lines import RECORD_START, STREAM
-from forensics.parsers.logs import IDENTITY_COLUMNS, WRAPPED_COLUMNS, parse_unwrapped, unwrap
-from forensics.parsers.records import Entry, Records
+from forensics.parsers.formats.lines import RECORD_START, STREAM
+from forensics.parsers.platforms import shipped
+from forensics.parsers.rows.records import Entry, Records
+from forensics.parsers.unwrapping import pastes
+from forensics.parsers.unwrapping.logs import IDENTITY_COLUMNS, WRAPPED_COLUMNS, parse_unwrapped, unwrap
 
 _ENTRY_COLUMNS = {name: WRAPPED_COLUMNS[name] for name in Entry._fields}
 _STATED = pl.col("format").is_not_null() & (pl.col("format") != "continuation")

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from forensics.parsers import csv_export, describe, json_text, tables, yaml_text
-from forensics.parsers.decoding import Page
-from forensics.parsers.limits import Refusal
-from forensics.parsers.records import Records
+from forensics.parsers.base.decoding import Page
+from forensics.parsers.base.limits import Refusal
+from forensics.parsers.kubectl import describe, tables
+from forensics.parsers.platforms import csv_export
+from forensics.parsers.rows.records import Records
+from forensics.parsers.structured import json_text, yaml_text
 
 _MOST_REFUSALS = 10
 

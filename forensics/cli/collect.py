@@ -41,8 +41,8 @@ def collect(
     os.environ.setdefault("POLARS_MAX_THREADS", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
-    from forensics.collector.recorder import Assignment
-    from forensics.collector.service import Plan, run
+    from forensics.collector.running.recorder import Assignment
+    from forensics.collector.running.service import Plan, run
     from forensics.store.location import Store
 
     metrics = (metrics_address, metrics_port) if metrics_port else None

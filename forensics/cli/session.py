@@ -177,7 +177,7 @@ def _ask_github(store: Store, data: DataOptions, question: Question) -> Question
 def _look_at_cluster(
     store: Store, data: DataOptions, kube: KubeOptions, question: Question, offline: bool, was_asked: bool
 ) -> Question:
-    from forensics.collector.live import snapshot
+    from forensics.collector.running.live import snapshot
 
     def choose_scale_sets() -> list[str]:
         nonlocal question

@@ -13,7 +13,7 @@ import polars as pl
 from forensics.github.client import Client, GitHubError, NotFound
 from forensics.github.repositories import Candidate, candidates
 from forensics.github.tokens import how_to_sign_in
-from forensics.parsers.github import JOB_COLUMNS, job_row
+from forensics.parsers.rows.github import JOB_COLUMNS, job_row
 from forensics.question import Question
 from forensics.times import format_time, now
 

@@ -21,7 +21,7 @@ import pyarrow as pa
 
 from forensics.importer.sources import Source, is_clutter, printable
 from forensics.importer.stored import without_report_pages
-from forensics.parsers.limits import MIB, Refusal
+from forensics.parsers.base.limits import MIB, Refusal
 
 MAX_ENTRIES = 100_000
 MAX_UNPACKED_BYTES = 64 * 1024 * MIB

@@ -9,12 +9,12 @@ import polars as pl
 
 from forensics.importer.results import FileResult
 from forensics.intake import Intake
+from forensics.parsers.base.decoding import PAGE_CHARACTERS
+from forensics.parsers.base.stamps import TIME
 from forensics.parsers.batch import BatchParser, Piece
-from forensics.parsers.decoding import PAGE_CHARACTERS
-from forensics.parsers.github import JOB_COLUMNS
-from forensics.parsers.kubernetes import EVENT_COLUMNS, OBJECT_COLUMNS
-from forensics.parsers.logs import IDENTITY_COLUMNS
-from forensics.parsers.stamps import TIME
+from forensics.parsers.rows.github import JOB_COLUMNS
+from forensics.parsers.rows.kubernetes import EVENT_COLUMNS, OBJECT_COLUMNS
+from forensics.parsers.unwrapping.logs import IDENTITY_COLUMNS
 from forensics.store.schema import SCHEMAS, Table
 
 _RECORD_TABLES: dict[Table, pl.Schema] = {"objects": OBJECT_COLUMNS, "events": EVENT_COLUMNS, "jobs": JOB_COLUMNS}

@@ -15,11 +15,11 @@ from forensics.importer.results import FileResult
 from forensics.importer.sources import Source, find_sources
 from forensics.importer.stored import PARQUET_MARK, read_stored_rows, table_at
 from forensics.intake import Intake
+from forensics.parsers.base.decoding import read_pages
+from forensics.parsers.base.layout import identity_of
+from forensics.parsers.base.limits import Refusal
 from forensics.parsers.batch import Piece
 from forensics.parsers.blocks import BLOCK_FORMATS
-from forensics.parsers.decoding import read_pages
-from forensics.parsers.layout import identity_of
-from forensics.parsers.limits import Refusal
 from forensics.store.schema import Table
 
 Progress = Callable[[str, int, int], None]

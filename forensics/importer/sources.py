@@ -12,8 +12,8 @@ from typing import IO, Any
 
 from forensics.errors import ForensicsError
 from forensics.importer.stored import without_report_pages
-from forensics.parsers.layout import is_node_link
-from forensics.parsers.limits import Refusal
+from forensics.parsers.base.layout import is_node_link
+from forensics.parsers.base.limits import Refusal
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from forensics.errors import ForensicsError
-from forensics.parsers.limits import MIB, Refusal
+from forensics.parsers.base.limits import MIB, Refusal
 from forensics.store.schema import TABLES, Table, check_file_format, conform
 
 PARQUET_MARK = b"PAR1"

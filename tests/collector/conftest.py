@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 from forensics.cli.options import KubeOptions
-from forensics.collector.recorder import Assignment
-from forensics.collector.service import Plan, collect
+from forensics.collector.running.recorder import Assignment
+from forensics.collector.running.service import Plan, collect
 from forensics.collector.settings import Pace
 from tests.collector.fake_cluster import FakeCluster
 from tests.lab.collecting import CollectProcess, StoreReader

@@ -11,9 +11,9 @@ import urllib.request
 
 import pytest
 
-from forensics.collector.credentials import load_credentials
-from forensics.collector.incidents import Incident, Incidents
+from forensics.collector.cluster.credentials import load_credentials
 from forensics.collector.notices import Notices
+from forensics.collector.running.incidents import Incident, Incidents
 from forensics.errors import ForensicsError
 from tests.collector.fake_cluster import whole_second
 from tests.lab.cluster import wait_for

@@ -3,8 +3,8 @@ from datetime import datetime, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forensics.collector.backlog import Backlog
-from forensics.collector.cursor import LONGEST_LINE, Cursor, Splitter, stamp_of
+from forensics.collector.following.backlog import Backlog
+from forensics.collector.following.cursor import LONGEST_LINE, Cursor, Splitter, stamp_of
 from tests.collector.fake_cluster import stamp
 
 START = datetime(2026, 3, 2, 10)

@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 
 from forensics.cli.options import KubeOptions
-from forensics.collector import live
-from forensics.collector.triage import dying_scale_sets
+from forensics.collector.running import live
+from forensics.collector.running.triage import dying_scale_sets
 from forensics.times import now
 from tests.collector.fake_cluster import whole_second
 from tests.lab.cluster import wait_for

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from forensics.collector.service import Plan
+from forensics.collector.running.service import Plan
 from forensics.times import now
 from tests.collector.fake_cluster import whole_second
 from tests.lab.cluster import wait_for

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from forensics.importer import archives
-from forensics.parsers import decoding
+from forensics.parsers.base import decoding
 from tests.importer.recording import Imported, pick
 from tests.importer.rewrites import tarred, zipped, zstd
 

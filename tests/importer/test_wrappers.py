@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from forensics.parsers import decoding
+from forensics.parsers.base import decoding
 from tests.conftest import SAMPLES
 from tests.importer import rewrites
 from tests.importer.recording import Imported, pick

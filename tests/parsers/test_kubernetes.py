@@ -3,7 +3,7 @@ from datetime import datetime
 
 import pytest
 
-from forensics.parsers.kubernetes import event_row
+from forensics.parsers.rows.kubernetes import event_row
 from tests.conftest import SAMPLES
 from tests.importer import rewrites
 from tests.importer.recording import pick

@@ -3,8 +3,8 @@ from datetime import datetime
 import polars as pl
 import pytest
 
-from forensics.parsers.lines import parse_lines
-from forensics.parsers.stamps import parse_stamp, parse_stamps
+from forensics.parsers.base.stamps import parse_stamp, parse_stamps
+from forensics.parsers.formats.lines import parse_lines
 
 AT = datetime(2026, 3, 2, 10, 0, 7)
 Z = "2026-03-02T10:00:07Z"

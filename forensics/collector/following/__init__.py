@@ -1,0 +1,1 @@
+"""Follows each container's log across connections, restarts and rotations, keeping every line once."""

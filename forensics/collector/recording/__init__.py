@@ -1,0 +1,1 @@
+"""Stores what was read and what was missed, and finds where an earlier collector stopped."""
