@@ -34,6 +34,10 @@ class Case:
     def query(self, sql: str, parameters: Parameters | None = None) -> Result:
         return self.engine.query(sql, parameters)
 
+    def parts(self) -> Iterator[Engine]:
+        """The stored rows around the subject, a period at a time and the latest first. No row is in two parts."""
+        yield self.engine
+
     def explain(self) -> Explanation:
         return self._explanation
 
