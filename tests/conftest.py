@@ -20,6 +20,7 @@ def isolated(monkeypatch, tmp_path):
         if name.startswith(("GH_", "GITHUB_", "AWS_", "KUBERNETES_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.delenv("FORENSICS_STORE", raising=False)
+    monkeypatch.setenv("FORENSICS_PROGRESS_AFTER", "never")  # or stderr would depend on the machine's speed
     monkeypatch.setenv("KUBECONFIG", str(tmp_path / "no-kubeconfig"))
     monkeypatch.setenv("GH_CONFIG_DIR", str(tmp_path / "no-gh"))
     monkeypatch.setenv("GITHUB_API_URL", "http://127.0.0.1:1")

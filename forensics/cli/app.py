@@ -7,10 +7,11 @@ from typing import Annotated
 
 import typer
 
-from forensics import __version__
+from forensics import __version__, progress
 from forensics.cli.options import with_option_groups
 from forensics.errors import ForensicsError
 from forensics.render.terminal import warn
+from forensics.times import parse_duration
 
 COMMANDS = {
     "collect": "collect",
@@ -47,10 +48,23 @@ def forensics(
     """Records Actions Runner Controller and explains why a run waited or failed."""
 
 
+def _switch_progress_on() -> None:
+    after = os.environ.get("FORENSICS_PROGRESS_AFTER")
+    if after == "never" or sys.stderr is None:
+        return
+    try:
+        progress.switch_on(parse_duration(after).total_seconds() if after else progress.QUIET_SECONDS)
+    except ValueError:
+        raise ForensicsError(
+            f"FORENSICS_PROGRESS_AFTER is {after!r}; set it to a length such as 30s, or never"
+        ) from None
+
+
 def _run() -> int:
     code = 0
     try:
         try:
+            _switch_progress_on()
             app(prog_name="forensics")
         except SystemExit as stop:
             code = stop.code if isinstance(stop.code, int) else int(stop.code is not None)

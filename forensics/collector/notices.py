@@ -4,6 +4,7 @@ import shutil
 import sys
 from collections.abc import Hashable, Sequence
 
+from forensics import progress
 from forensics.redaction.output import for_output
 from forensics.render.terminal import one_line, tolerate_any_character
 
@@ -43,7 +44,8 @@ class Notices:
         status = self._status
         try:
             self.status("")
-            print(one_line(self._redact(text)), file=sys.stdout if to_stdout else sys.stderr, flush=True)
+            with progress.paused():
+                print(one_line(self._redact(text)), file=sys.stdout if to_stdout else sys.stderr, flush=True)
             self.status(status)
         except OSError:
             self._status = ""  # the reader has gone, which is no reason to stop recording

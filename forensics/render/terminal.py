@@ -5,6 +5,8 @@ import re
 import sys
 from collections.abc import Iterable
 
+from forensics import progress
+
 # Controls other than tab and newline, the marks that reorder or break a line, and halves of surrogate pairs.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -20,7 +22,8 @@ def one_line(text: str) -> str:
 
 
 def warn(text: str) -> None:
-    print(one_line(text), file=sys.stderr)
+    with progress.paused():
+        print(one_line(text), file=sys.stderr)
 
 
 def tolerate_any_character() -> None:
