@@ -1,0 +1,1 @@
+"""Gathers the evidence for a question: from a store, from files, from GitHub and from the cluster."""

@@ -1,0 +1,49 @@
+"""Asks GitHub for jobs, and keeps its answer. The client is slow to import, so it waits until it is needed."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from forensics.analysis.database import query
+from forensics.analysis.library import read_query
+from forensics.gathering.sources import Sources
+from forensics.gathering.stores import writable
+from forensics.progress import working
+from forensics.question import Question
+from forensics.store.location import Store
+
+if TYPE_CHECKING:
+    from forensics.github.lookup import Answer
+
+
+def gather_run(store: Store, sources: Sources, question: Question) -> Question:
+    """Stores the jobs of the run that the question names. The question comes back with notes on how that went."""
+    if sources.offline or not question.names_run:
+        return question
+    from forensics.github.lookup import fetch_jobs
+
+    hints = query(store, read_query("github_hints"), {"run_id": question.run_id}, cluster=question.cluster).dicts()[0]
+    with working("Asking GitHub"):
+        answer = fetch_jobs(question, hints["config_urls"], hints["repositories"])
+        _keep(store, sources, answer)
+    return replace(question, notes=(*question.notes, *answer.notes))
+
+
+def gather_recent(
+    store: Store, sources: Sources, host: str | None, repository: str, since: datetime | None, until: datetime | None
+) -> list[str]:
+    """Stores a repository's recent jobs, and returns notes on how that went."""
+    from forensics.github.lookup import fetch_recent_jobs
+
+    with working("Asking GitHub"):
+        answer = fetch_recent_jobs(repository, host, since, until)
+        _keep(store, sources, answer)
+    return answer.notes
+
+
+def _keep(store: Store, sources: Sources, answer: "Answer") -> None:
+    from forensics.intake import Intake
+
+    if not answer.rows.is_empty():
+        with Intake(writable(store), redact=sources.redact) as intake:
+            intake.add("jobs", answer.rows)
