@@ -16,7 +16,8 @@ STAMP = "<!-- Generated from {} by `python -m tests.docs`. Change that, not this
 
 COMMANDS_INTRO = """\
 `forensics COMMAND --help` prints the same text. Results go to stdout; progress and warnings go to stderr.
-Times are UTC.
+Progress shows once work has taken two seconds: a bar on a terminal, and elsewhere a line every ten seconds.
+`FORENSICS_PROGRESS_AFTER` sets another delay, such as `30s`, or `never`. Times are UTC.
 
 | Exit code | Meaning |
 |---|---|

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from forensics.cli.options import DataOptions, KubeOptions, LiveOption, SubjectOptions
+from forensics.progress import working
 
 if TYPE_CHECKING:
     from forensics.analysis.case import Case
     from forensics.explanation import Explanation
+    from forensics.story import StoryLine
 
 CAUSE_FOUND = 3
 _MOST_STORY_LINES = 100_000
@@ -51,12 +53,13 @@ def explain(
     from forensics.cli.session import investigation
     from forensics.explanation import map_text
 
-    with investigation(data, subject, kube, live) as case:
+    with working("Reading the evidence"), investigation(data, subject, kube, live) as case:
         if not anonymize:  # a path or a bucket names people
             case.question = replace(case.question, data_flags=data.as_flags())
         clean = _cleaner(case, data, anonymize)
         explanation = map_text(case.explain(), clean)
-        _print(explanation, output_format, case, clean, verbose)
+        story = _story(case, output_format, clean)
+    _print(explanation, story, output_format, verbose)
     if check and any(
         finding.confidence != "possible" and (case.question.names_run or finding.state != "recovered")
         for finding in explanation.findings
@@ -76,9 +79,15 @@ def _cleaner(case: "Case", data: DataOptions, anonymize: bool) -> Callable[[str]
     return lambda text: anonymizer.text(redact(text))
 
 
-def _print(
-    explanation: "Explanation", output_format: Format, case: "Case", clean: Callable[[str], str], verbose: bool
-) -> None:
+def _story(case: "Case", output_format: Format, clean: Callable[[str], str]) -> "list[StoryLine]":
+    if output_format not in (Format.markdown, Format.html):
+        return []
+    from forensics.listings.story import cleaned
+
+    return cleaned(case.story(every_line=output_format is Format.html, limit=_MOST_STORY_LINES), clean)
+
+
+def _print(explanation: "Explanation", story: "list[StoryLine]", output_format: Format, verbose: bool) -> None:
     if output_format is Format.json:
         print(json.dumps(explanation.to_json(), indent=1))
     elif output_format is Format.text:
@@ -86,13 +95,11 @@ def _print(
 
         print_explanation(explanation, verbose=verbose)
     else:
-        from forensics.listings.story import cleaned
         from forensics.render.html import to_html
         from forensics.render.markdown import to_markdown
 
-        is_page = output_format is Format.html
-        story = cleaned(case.story(every_line=is_page, limit=_MOST_STORY_LINES), clean)
         if len(story) == _MOST_STORY_LINES:
             cut = f"The log is cut to {len(story):,} lines, the cited ones first; narrow it with --since and --until."
             explanation = replace(explanation, notes=[*explanation.notes, cut])
-        sys.stdout.buffer.write((to_html if is_page else to_markdown)(explanation, story).encode(errors="replace"))
+        render = to_html if output_format is Format.html else to_markdown
+        sys.stdout.buffer.write(render(explanation, story).encode(errors="replace"))

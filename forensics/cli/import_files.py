@@ -1,9 +1,6 @@
 """`forensics import`."""
 
 import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from typing import Annotated
 
@@ -11,6 +8,7 @@ import typer
 
 from forensics.cli.options import DEFAULT_STORE, RedactOption, StoreOption
 from forensics.errors import ForensicsError
+from forensics.progress import working
 from forensics.render.terminal import inert
 
 
@@ -51,26 +49,10 @@ def import_files(
 
     address = store or DEFAULT_STORE
     redacted = for_output(redact or [])
-    with Intake(Store.at(address), cluster=cluster, redact=redact or []) as intake, _progress_bar(redacted) as progress:
-        results = import_paths(paths, intake, as_format=as_format, progress=progress)
+    with working("Storing"), Intake(Store.at(address), cluster=cluster, redact=redact or []) as intake:
+        results = import_paths(paths, intake, as_format=as_format)
     for result in results:
         print(inert(redacted(describe_file(result))).replace("\n", " "))
     if not any(result.rows for result in results):
         raise ForensicsError("nothing was imported; give logs, kubectl's output, a log store's export or a job list")
     print(inert(describe_total(results, address)))
-
-
-@contextmanager
-def _progress_bar(redacted: Callable[[str], str]) -> Iterator[Callable[[str, int, int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = (progress.BarColumn(), progress.DownloadColumn(), progress.TextColumn("{task.description}", markup=False))
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda name, done, total: bar.update(
-            task, description=inert(redacted(name))[-40:], completed=done, total=total or None
-        )

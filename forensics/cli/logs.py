@@ -1,8 +1,11 @@
+from contextlib import ExitStack
+from itertools import chain, islice
 from typing import Annotated
 
 import typer
 
 from forensics.cli.options import DataOptions, SinceOption, UntilOption
+from forensics.progress import working
 from forensics.render.terminal import print_lines, warn
 
 
@@ -27,8 +30,12 @@ def logs(
     from forensics.redaction.output import for_output
 
     namespace, _, name = pod.removeprefix("pod/").rpartition("/")
-    with reading(data) as store:
-        log = PodLog(store, name, namespace or None, container, data.cluster, since, until, data.redact or [])
-        print_lines(log.raw_lines() if raw else log.headed_lines())
+    with ExitStack() as stack:
+        with working("Reading the log"):
+            store = stack.enter_context(reading(data))
+            log = PodLog(store, name, namespace or None, container, data.cluster, since, until, data.redact or [])
+            lines = log.raw_lines() if raw else log.headed_lines()
+            first = list(islice(lines, 1))  # the wait is for this one
+        print_lines(chain(first, lines))
         for note in map(for_output(data.redact), log.notes()):
             warn(note)

@@ -1,10 +1,15 @@
 import sys
+from contextlib import ExitStack
+from itertools import chain
 from typing import Annotated
 
 import typer
 
 from forensics.cli.listing import FormatOption, ListFormat, print_rows
 from forensics.cli.options import DataOptions, SinceOption, UntilOption
+from forensics.progress import working
+
+_BATCH_ROWS = 2048
 
 
 def sql(
@@ -26,6 +31,10 @@ def sql(
     from forensics.cli.session import reading
 
     statement = sys.stdin.read() if query == "-" else query
-    with reading(data) as store, streaming(store, statement, cluster=data.cluster, since=since, until=until) as cursor:
-        rows = (row for batch in iter(lambda: cursor.fetchmany(2048), []) for row in batch)
+    with ExitStack() as stack:
+        with working("Running the query"):
+            store = stack.enter_context(reading(data))
+            cursor = stack.enter_context(streaming(store, statement, cluster=data.cluster, since=since, until=until))
+            first = cursor.fetchmany(_BATCH_ROWS)
+        rows = chain(first, chain.from_iterable(iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])))
         print_rows(form, [column[0] for column in cursor.description], rows, data.redact)

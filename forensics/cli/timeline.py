@@ -4,6 +4,7 @@ import typer
 
 from forensics.cli.listing import FormatOption, ListFormat, print_rows
 from forensics.cli.options import DataOptions, SubjectOptions
+from forensics.progress import working
 from forensics.render.terminal import print_lines, warn
 
 _COLUMNS = ("time", "lane", "scale_set", "pod", "pod_uid", "level", "source", "line", "text", "count", "last_time")
@@ -26,7 +27,7 @@ def timeline(
     from forensics.render.story_text import story_lines
 
     redact = for_output(data.redact)
-    with investigation(data, subject) as case:
+    with working("Reading the evidence"), investigation(data, subject) as case:
         story = cleaned(case.story(every_line, limit), redact)
         notes = list(case.question.notes)
     if form is ListFormat.TABLE:

@@ -14,6 +14,7 @@ from forensics.cli.options import (
     UntilOption,
     usage_checked,
 )
+from forensics.progress import working
 from forensics.render.terminal import warn
 from forensics.times import format_time
 
@@ -42,7 +43,7 @@ def read_waits(name: str, data: DataOptions, jobs: JobOptions) -> "Result":
     if jobs.since and jobs.until and jobs.since > jobs.until:
         raise typer.BadParameter("it is after --until", param_hint="--since")
     repository = usage_checked(parse_repository)(jobs.repo)[1] if jobs.repo else None
-    with reading(data) as store:
+    with working("Reading the jobs"), reading(data) as store:
         since = jobs.since or recent_start(store, data.cluster, jobs.until)
         notes = []
         if since and not jobs.since:

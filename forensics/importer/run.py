@@ -20,10 +20,8 @@ from forensics.parsers.base.layout import identity_of
 from forensics.parsers.base.limits import Refusal
 from forensics.parsers.batch import Piece
 from forensics.parsers.blocks import BLOCK_FORMATS
+from forensics.progress import working
 from forensics.store.schema import Table
-
-Progress = Callable[[str, int, int], None]
-"""Takes the file being read, the bytes read so far, and the bytes in all (0 for a pipe)."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +33,11 @@ class _StoredRows:
 _Content = Iterator[tuple[Piece | _StoredRows, FileResult]]
 
 
-def import_paths(
-    paths: list[str], intake: Intake, *, as_format: str | None = None, progress: Progress | None = None
-) -> list[FileResult]:
+def import_paths(paths: list[str], intake: Intake, *, as_format: str | None = None) -> list[FileResult]:
     sources = find_sources(paths)
-    reader = _Reader(sum(source.size for source in sources), progress)
-    with closing(Loader(intake, as_format)) as loader:
+    size = None if "-" in paths else sum(source.size for source in sources)
+    with working("Importing", total=size) as work, closing(Loader(intake, as_format)) as loader:
+        reader = _Reader(work.advance)
         # The reader only yields, so that a failure of the store is never taken for a damaged file.
         for content, result in (item for source in sources for item in reader.read_given(source)):
             if isinstance(content, Piece):
@@ -55,21 +52,15 @@ def import_paths(
 
 
 class _Reader:
-    def __init__(self, total: int, progress: Progress | None) -> None:
+    def __init__(self, advance: Callable[[int], None]) -> None:
         self.results: list[FileResult] = []
-        self._total, self._progress, self._done, self._current = total, progress, 0, ""
+        self._advance = advance
 
     def read_given(self, source: Source) -> _Content:
         budget = Budget(source.size, self._advance)
         return self._read(source, budget, budget.spend_packed, depth=0)
 
-    def _advance(self, size: int) -> None:
-        self._done += size
-        if self._progress:
-            self._progress(self._current, self._done, self._total)
-
     def _read(self, source: Source, budget: Budget, spend: Callable[[int], None], depth: int) -> _Content:
-        self._current = source.name
         result, listed = FileResult(source.name), len(self.results)
         try:
             with source.open() as opened:

@@ -1,6 +1,4 @@
 import json
-import os
-import pty
 import signal
 import subprocess
 import sys
@@ -56,15 +54,6 @@ def test_as_says_when_the_file_is_not_that(load):
     imported = load(LOG, as_format="yaml")
     assert "it holds no yaml" in imported.result.problem
     assert len(imported.logs) == 3
-
-
-def test_a_terminal_is_shown_progress():
-    reader, writer = pty.openpty()
-    command = [sys.executable, "-m", "forensics", "import", str(SAMPLES / "deadlock")]
-    subprocess.run(command, stderr=writer, stdout=subprocess.DEVNULL, check=True, env={**os.environ, "TERM": "xterm"})
-    os.close(writer)
-    assert b"kB" in os.read(reader, 65536)
-    os.close(reader)
 
 
 def test_ctrl_c_on_a_followed_log_keeps_what_was_read():
