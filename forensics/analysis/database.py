@@ -1,8 +1,9 @@
 """SQL over a store, for the commands that list or count."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
+from pathlib import Path
 
 import duckdb
 
@@ -24,14 +25,22 @@ def streaming(
     cluster: str | None = None,
     since: datetime | None = None,
     until: datetime | None = None,
+    rules: Sequence[Path] = (),
+    on_skipped: Callable[[str], object] = lambda note: None,
 ) -> Iterator[duckdb.DuckDBPyConnection]:
-    """A cursor on the result. With `since` or `until`, rows far outside them are left unread."""
-    question = Question(cluster=cluster, since=since, until=until)
+    """A cursor on the result. With `since` or `until`, rows far outside them are left unread.
+
+    `on_skipped` is given a note for each of the `rules` that could not be used.
+    """
+    question = Question(cluster=cluster, since=since, until=until, rules=tuple(rules))
 
     def start() -> duckdb.DuckDBPyConnection:
-        engine = stack.enter_context(connect(load_causes()))
+        engine = stack.enter_context(connect(load_causes(rules)))
         attach(engine, store, question)
-        return engine.execute(only_select(sql), parameters)
+        cursor = engine.execute(only_select(sql), parameters)
+        for note in sorted(engine.builder.skipped_rules):
+            on_skipped(note)
+        return cursor
 
     try:
         with ExitStack() as stack:
@@ -51,6 +60,10 @@ def query(
     cluster: str | None = None,
     since: datetime | None = None,
     until: datetime | None = None,
+    rules: Sequence[Path] = (),
+    on_skipped: Callable[[str], object] = lambda note: None,
 ) -> Result:
-    with streaming(store, sql, parameters, cluster=cluster, since=since, until=until) as cursor:
+    with streaming(
+        store, sql, parameters, cluster=cluster, since=since, until=until, rules=rules, on_skipped=on_skipped
+    ) as cursor:
         return Result.of(cursor)

@@ -1,6 +1,8 @@
 """The incidents of the moment, for a collector to announce."""
 
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from pathlib import Path
 
 from forensics.analysis.case import open_case
 from forensics.explanation import Finding
@@ -10,6 +12,16 @@ from forensics.store.location import Store
 _MEMORY_LIMIT = "400MB"  # it shares the collector's pod
 
 
-def current_incidents(store: Store, *, cluster: str | None, since: datetime | None) -> list[Finding]:
-    with open_case(store, Question(cluster=cluster, since=since), _MEMORY_LIMIT) as case:
-        return case.explain().findings
+def current_incidents(
+    store: Store,
+    *,
+    cluster: str | None,
+    since: datetime | None,
+    rules: Sequence[Path] = (),
+    on_skipped: Callable[[str], object] = lambda note: None,
+) -> list[Finding]:
+    with open_case(store, Question(cluster=cluster, since=since, rules=tuple(rules)), _MEMORY_LIMIT) as case:
+        findings = case.explain().findings
+        for note in sorted(case.engine.builder.skipped_rules):
+            on_skipped(note)
+        return findings

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from forensics.cli.options import DEFAULT_STORE, Duration, KubeOptions, RedactOption, StoreOption, duration_option
+from forensics.cli.options import (
+    DEFAULT_STORE,
+    Duration,
+    KubeOptions,
+    RedactOption,
+    RulesOption,
+    StoreOption,
+    duration_option,
+)
+from forensics.errors import ForensicsError
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -20,6 +29,7 @@ def collect(
         str | None, typer.Option(metavar="NAME", help="The name on every row. Default: the kube context's.")
     ] = None,
     redact: RedactOption = None,
+    rules: RulesOption = None,
     metrics_port: Annotated[
         int | None, typer.Option(min=1, max=65535, metavar="PORT", help="Serve /metrics and /healthz on this port.")
     ] = None,
@@ -35,6 +45,9 @@ def collect(
     """
     if retain is not None and not retain:
         raise typer.BadParameter("that would keep nothing; give a length such as 14d", param_hint="--retain")
+    for folder in rules or ():
+        if not folder.is_dir():  # now, since the first diagnosis is some seconds away, and its failure only a warning
+            raise ForensicsError(f"--rules {folder} is not a folder; give the folder that holds your .sql cause files")
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: sys.exit(0))  # until there is something to flush
     # Read when the libraries load. Batches are small: more threads and Arrow's own allocator would only hold memory.
@@ -47,4 +60,4 @@ def collect(
 
     metrics = (metrics_address, metrics_port) if metrics_port else None
     assignment = Assignment(Store.at(store or DEFAULT_STORE), kube, cluster, redact or ())
-    run(assignment, Plan(once, duration, retain, metrics), _STOP_SIGNALS)
+    run(assignment, Plan(once, duration, retain, metrics, rules or ()), _STOP_SIGNALS)

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from forensics.cli.listing import FormatOption, ListFormat, print_rows
-from forensics.cli.options import DataOptions, SinceOption, UntilOption
+from forensics.cli.options import DataOptions, RulesOption, SinceOption, UntilOption
 from forensics.progress import working
+from forensics.render.terminal import warn
 
 _BATCH_ROWS = 2048
 
@@ -17,6 +18,7 @@ def sql(
     data: DataOptions,
     since: SinceOption = None,
     until: UntilOption = None,
+    rules: RulesOption = None,
     form: FormatOption = ListFormat.TABLE,
 ) -> None:
     """Run SQL over the tables and views.
@@ -29,12 +31,24 @@ def sql(
     """
     from forensics.analysis.database import streaming
     from forensics.cli.session import reading
+    from forensics.redaction.output import for_output
 
     statement = sys.stdin.read() if query == "-" else query
+    redact = for_output(data.redact)
     with ExitStack() as stack:
         with working("Running the query"):
             store = stack.enter_context(reading(data))
-            cursor = stack.enter_context(streaming(store, statement, cluster=data.cluster, since=since, until=until))
+            cursor = stack.enter_context(
+                streaming(
+                    store,
+                    statement,
+                    cluster=data.cluster,
+                    since=since,
+                    until=until,
+                    rules=rules or (),
+                    on_skipped=lambda note: warn(redact(note)),
+                )
+            )
             first = cursor.fetchmany(_BATCH_ROWS)
         rows = chain(first, chain.from_iterable(iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])))
         print_rows(form, [column[0] for column in cursor.description], rows, data.redact)

@@ -9,6 +9,7 @@ from forensics.cli.options import (
     DataOptions,
     OfflineOption,
     RepoOption,
+    RulesOption,
     ScaleSetOption,
     SinceOption,
     UntilOption,
@@ -31,6 +32,7 @@ class JobOptions:
     since: SinceOption = None
     until: UntilOption = None
     offline: OfflineOption = False
+    rules: RulesOption = None
 
 
 def read_waits(name: str, data: DataOptions, jobs: JobOptions) -> "Result":
@@ -55,7 +57,8 @@ def read_waits(name: str, data: DataOptions, jobs: JobOptions) -> "Result":
                 "This counts started jobs only, plus job lists already stored. "
                 f"For the runs that never started, {'drop --offline' if jobs.repo else 'add --repo OWNER/REPO'}."
             )
-        result = over_jobs(store, name, Selection(data.cluster, jobs.scale_set, repository, since, jobs.until))
+        selection = Selection(data.cluster, jobs.scale_set, repository, since, jobs.until)
+        result = over_jobs(store, name, selection, rules=jobs.rules or (), on_skipped=notes.append)
     if not result.rows:
         notes.append("No job was found; `forensics status` shows what the data covers.")
     for note in map(for_output(data.redact), notes):

@@ -1,7 +1,9 @@
 """The window and the jobs that `runs` and `stats` count."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
 from forensics.analysis.database import query
 from forensics.analysis.engine import Result
@@ -26,8 +28,24 @@ def recent_start(store: Store, cluster: str | None, until: datetime | None) -> d
     return found[0][0] if found else None
 
 
-def over_jobs(store: Store, name: str, selection: Selection) -> Result:
+def over_jobs(
+    store: Store,
+    name: str,
+    selection: Selection,
+    *,
+    rules: Sequence[Path] = (),
+    on_skipped: Callable[[str], object] = lambda note: None,
+) -> Result:
     """Runs the named statement, which reads `asked_jobs`."""
     sql = f"WITH asked_jobs AS (\n{statement('asked_jobs')})\nSELECT * FROM (\n{statement(name)})"
     parameters = {key: getattr(selection, key) for key in ("scale_set", "repository", "since", "until")}
-    return query(store, sql, parameters, cluster=selection.cluster, since=selection.since, until=selection.until)
+    return query(
+        store,
+        sql,
+        parameters,
+        cluster=selection.cluster,
+        since=selection.since,
+        until=selection.until,
+        rules=rules,
+        on_skipped=on_skipped,
+    )

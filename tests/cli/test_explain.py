@@ -128,5 +128,6 @@ def test_help_imports_no_heavy_library():
 
 def test_the_distribution_lists_every_package():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    found = [f"forensics.{path.parent.name}" for path in (ROOT / "forensics").glob("*/__init__.py")]
+    roots = [path.parent for path in (ROOT / "forensics").glob("*/__init__.py")]
+    found = [".".join(path.parent.relative_to(ROOT).parts) for root in roots for path in root.rglob("__init__.py")]
     assert sorted(listed) == sorted(["forensics", *found])

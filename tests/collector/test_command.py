@@ -1,5 +1,6 @@
 """`collect` as a process: its errors, its signals, its terminal and its port."""
 
+import asyncio
 import os
 import pty
 import resource
@@ -148,6 +149,35 @@ def test_an_incident_is_printed_and_exported(api, spawn):
     assert fetch(port, "/healthz") == "ok\n"
     with socket.socket() as beside:
         beside.bind(("127.0.0.2", port))  # possible only because the collector holds 127.0.0.1 alone
+
+
+def test_a_teams_own_rule_opens_an_incident_beside_a_broken_one(api, spawn, tmp_path):
+    sql = "SELECT *, 'confirmed' AS confidence FROM lines WHERE contains(text, 'no licence')"
+    (tmp_path / "licence.sql").write_text(f'/*\ntitle = "The licence server is down"\n*/\n{sql}')
+    (tmp_path / "broken.sql").write_text("SELECT 1")
+    about = '{"AutoscalingRunnerSet": {"name":"build","namespace":"ci"}, "namespace": "ci", "name": "build"}'
+    api.start(controller_pod("arc", ""), f"{whole_second()}\tERROR\tno licence\t{about}")
+    port = free_port()
+    collector = spawn("--metrics-port", str(port), "--rules", str(tmp_path))
+    wait_for(lambda: "OPEN" in collector.said or "cannot check" in collector.said)
+    assert "OPEN licence in ci/build (confirmed): The licence server is down" in collector.said
+    assert "warning: The rule broken.sql was skipped: " in collector.said
+    assert 'forensics_open_incidents{cause="licence",scale_set="ci/build"} 1.0' in fetch(port, "/metrics")
+
+
+def test_a_broken_rule_is_warned_of_once_however_it_fails(forensics, tmp_path, capsys):
+    forensics("import", "-", stdin="hello")
+    incidents = Incidents(".forensics", "east", Notices(), [tmp_path])
+    for text in ("SELECT 1", '/*\ntitle = "Broken"\n*/\nFROM nowhere'):
+        (tmp_path / "broken.sql").write_text(text)
+        asyncio.run(incidents._diagnose())
+    assert capsys.readouterr().err.count("broken.sql was skipped") == 1
+
+
+def test_a_missing_rules_folder_is_one_line_at_the_start(forensics, tmp_path):
+    [line] = forensics("collect", "--rules", "nowhere", code=1).stderr.splitlines()
+    assert "--rules nowhere is not a folder" in line
+    assert not (tmp_path / ".forensics").exists()
 
 
 def test_incidents_are_printed_once_when_they_open_and_once_when_they_clear(capsys):

@@ -69,9 +69,27 @@ def test_a_bucket_and_patterns_reach_the_collector_as_written():
 
 
 @pytest.mark.services
+def test_rules_are_mounted_as_written():
+    rule = "/*\ntitle = \"Café: {{ down }}\"\n*/\n\tFROM lines WHERE text <> '\\d'\n"
+    manifests = render(rules={"our-proxy": rule})
+    by_kind = {manifest["kind"]: manifest for manifest in manifests}
+    assert by_kind["ConfigMap"]["data"] == {"our-proxy.sql": rule}
+    volume = {"name": "rules", "configMap": {"name": by_kind["ConfigMap"]["metadata"]["name"]}}
+    assert volume in by_kind["Deployment"]["spec"]["template"]["spec"]["volumes"]
+    assert {"name": "rules", "mountPath": "/rules", "readOnly": True} in collector_of(manifests)["volumeMounts"]
+    assert "--rules=/rules" in collector_of(manifests)["args"]
+    assert "--rules=/rules" not in collector_of(render())["args"]
+
+
+@pytest.mark.services
 @pytest.mark.parametrize(
     ("values", "said"),
-    [({"bucket": BUCKET}, "set `cluster`"), ({"namespace": ["ci"]}, "namespace"), ({"retain": "2 weeks"}, "retain")],
+    [
+        ({"bucket": BUCKET}, "set `cluster`"),
+        ({"namespace": ["ci"]}, "namespace"),
+        ({"retain": "2 weeks"}, "retain"),
+        ({"rules": {"a b": ""}}, "a b"),
+    ],
 )
 def test_a_mistake_in_the_values_is_refused(values, said):
     with pytest.raises(RuntimeError, match=said):

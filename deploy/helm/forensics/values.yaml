@@ -20,6 +20,10 @@ retain: 14d
 # Regular expressions to remove, beside the built-in ones.
 redact: []
 
+# Your own causes, for the incident lines and metrics: each one's id, and the text of its file.
+# For example: --set-file rules.licence-server-down=rules/licence-server-down.sql
+rules: {}
+
 bucket:
   # s3://bucket/prefix. Empty keeps the store on the volume.
   url: ""

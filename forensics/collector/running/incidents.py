@@ -8,9 +8,11 @@ import json
 import os
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import timedelta
+from pathlib import Path
 
 from forensics.collector.notices import Notices
 from forensics.errors import ForensicsError
@@ -34,9 +36,9 @@ class Incident:
 
 
 class Incidents:
-    def __init__(self, store_address: str, cluster: str, notices: Notices) -> None:
+    def __init__(self, store_address: str, cluster: str, notices: Notices, rules: Sequence[Path] = ()) -> None:
         self.open: dict[str, Incident] = {}
-        self._arguments = (store_address, cluster)
+        self._arguments = (store_address, cluster, *map(str, rules))
         self._notices = notices
 
     async def keep_watch(self, least_rest: float) -> None:
@@ -74,21 +76,32 @@ class Incidents:
         if child.returncode:
             raise ForensicsError(errors.decode(errors="replace").strip().rpartition("\n")[2] or "the check was killed")
         answer = json.loads(output)
+        for note in answer["skipped_rules"]:
+            which_rule = note.partition(": ")[0]  # the error after it may quote a different row each time
+            self._notices.warn_once(which_rule, note)
         return [Incident(**one) for one in answer["incidents"]], answer["cpu_seconds"]
 
 
-def _diagnose_here(store_address: str, cluster: str) -> None:
+def _diagnose_here(store_address: str, cluster: str, *rules: str) -> None:
     from forensics.analysis.watch import current_incidents
     from forensics.store.location import Store
 
     with suppress(AttributeError, OSError):
         os.nice(10)
+    skipped: list[str] = []
+    findings = current_incidents(
+        Store.at(store_address),
+        cluster=cluster,
+        since=now() - _WINDOW,
+        rules=[Path(folder) for folder in rules],
+        on_skipped=skipped.append,
+    )
     incidents = [
         asdict(Incident(found.cause, found.scale_set, found.confidence, found.summary))
-        for found in current_incidents(Store.at(store_address), cluster=cluster, since=now() - _WINDOW)
+        for found in findings
         if found.state != "recovered" and found.confidence != "possible"
     ]
-    json.dump({"incidents": incidents, "cpu_seconds": time.process_time()}, sys.stdout)
+    json.dump({"incidents": incidents, "skipped_rules": skipped, "cpu_seconds": time.process_time()}, sys.stdout)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from pathlib import Path
 
 from forensics.collector.notices import Notices
 from forensics.collector.running.incidents import Incidents
@@ -23,6 +24,7 @@ class Plan:
     duration: timedelta | None = None
     retain: timedelta | None = None
     metrics: tuple[str, int] | None = None
+    rules: Sequence[Path] = ()
 
 
 def run(assignment: Assignment, plan: Plan, stop_signals: Sequence[signal.Signals]) -> None:
@@ -59,7 +61,7 @@ async def collect(assignment: Assignment, plan: Plan, stop: asyncio.Event) -> No
 async def _record(
     recorder: Recorder, assignment: Assignment, plan: Plan, notices: Notices, stop: asyncio.Event
 ) -> None:
-    incidents = Incidents(assignment.store.address, recorder.cluster, notices)
+    incidents = Incidents(assignment.store.address, recorder.cluster, notices, plan.rules)
     async with AsyncExitStack() as stack:
         if plan.metrics:
             from forensics.collector.running.metrics import Figures, serving_metrics

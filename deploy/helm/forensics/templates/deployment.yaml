@@ -51,6 +51,9 @@ spec:
             {{- /* Kubernetes expands $(NAME) in arguments, and reads $$ as $. */}}
             - {{ replace "$" "$$" . | printf "--redact=%s" | quote }}
             {{- end }}
+            {{- if .Values.rules }}
+            - --rules=/rules
+            {{- end }}
           env:
             - name: FORENSICS_STORE
               value: {{ default "/data/store" .Values.bucket.url | quote }}
@@ -94,7 +97,15 @@ spec:
           volumeMounts:
             - {name: data, mountPath: /data}
             - {name: tmp, mountPath: /tmp}
+            {{- if .Values.rules }}
+            - {name: rules, mountPath: /rules, readOnly: true}
+            {{- end }}
       volumes:
+        {{- if .Values.rules }}
+        - name: rules
+          configMap:
+            name: {{ include "forensics.name" . }}-rules
+        {{- end }}
         - name: tmp
           emptyDir: {}
         - name: data
