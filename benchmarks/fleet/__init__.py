@@ -1,1 +1,1 @@
-"""How `explain` scales with a fleet's store. Run it with `python -m benchmarks.fleet`."""
+"""How the reading commands fare on a large fleet that keeps failing. Run it with `python -m benchmarks.fleet`."""

@@ -1,119 +1,86 @@
-"""Times `explain RUN` over a small and a large fleet against `rg RUN`, and on a sample against bare imports."""
+"""Times the reading commands as whole processes, checks their answers, and prints each figure against its target."""
 
 import argparse
-import json
-import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-_FORENSICS = [sys.executable, "-m", "forensics"]
-_EXPLAIN = [*_FORENSICS, "explain", "--offline"]
-_SAMPLE = Path(__file__).parents[2] / "sample_logs/secret-delay"
-_GENERATE = "import sys, pathlib, benchmarks.fleet.generate as g; g.ensure(pathlib.Path(sys.argv[1]), int(sys.argv[2]))"
+from benchmarks.fleet import fleet_rows, sample_rows
+from benchmarks.fleet.measure import Score
+from benchmarks.fleet.plan import HEALTHY_SETS, PLANTED, Fleet
+
+_ROWS = {
+    "first": "explain RUN with no cache",
+    "closed": "explain RUN in a closed hour",
+    "open": "explain RUN in the open hour",
+    "month": "stats and runs over 30 days",
+    "error": "one error, repeated 300,000 times",
+    "report": "report on ever more lines",
+    "sample": "explain RUN on a sample",
+}
 
 
-@dataclass(frozen=True)
-class Measure:
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-    output: str
-
-
-def _run(command: list[str]) -> Measure:
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status and not (command[0] == "rg" and os.waitstatus_to_exitcode(status) == 1):  # 1: no line names the run
-        sys.exit(f"{' '.join(command)} failed")
-    return Measure(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
-
-
-def _compare(commands: list[list[str]], repeats: int) -> list[Measure]:
-    """Medians of alternating runs, after one that warms the page cache."""
-    rounds = [[_run(command) for command in commands] for _ in range(repeats + 1)][1:]
-    return [
-        Measure(
-            statistics.median(run.seconds for run in runs),
-            statistics.median(run.cpu_seconds for run in runs),
-            max(run.megabytes for run in runs),
-            runs[-1].output,
-        )
-        for runs in zip(*rounds, strict=True)
-    ]
-
-
-def _ask(fleet: Path, repeats: int) -> list[tuple[Measure, Measure, bool]]:
-    results = []
-    for run, cause in json.loads((fleet / "runs.json").read_text()).items():
-        explain = [*_EXPLAIN, run, "--store", str(fleet / "store"), "--format", "json"]
-        ours, peer = _compare([explain, ["rg", "--no-ignore", run, str(fleet / "text")]], repeats)
-        answer = json.loads(ours.output)
-        found = answer["findings"][0]["cause"] if answer["verdict"] == "diagnosed" else answer["verdict"]
-        is_right = found == (cause or "healthy")
-        print(
-            f"  {run} {found:<20} {'right' if is_right else 'WRONG'}  explain {ours.seconds:.2f} s "
-            f"(CPU {ours.cpu_seconds:.2f} s, {ours.megabytes:.0f} MB)  rg {peer.seconds:.2f} s"
-        )
-        results.append((ours, peer, is_right))
-    return results
-
-
-def _start_up(repeats: int) -> list[float]:
-    explain = [*_EXPLAIN, min(path.stem for path in (_SAMPLE / "github").iterdir())]
-    with tempfile.TemporaryDirectory() as store:
-        subprocess.run([*_FORENSICS, "import", "--store", store, str(_SAMPLE)], check=True, capture_output=True)
-        commands = {
-            "sample with --from": [*explain, "--from", str(_SAMPLE)],
-            "sample in a store": [*explain, "--store", store],
-            "imports": [sys.executable, "-c", "import duckdb, polars"],
-        }
-        seconds = [measure.seconds for measure in _compare(list(commands.values()), repeats)]
-    print(", ".join(f"{name} {taken:.2f} s" for name, taken in zip(commands, seconds, strict=True)))
-    return seconds
-
-
-def _report(what: str, value: float, target: float) -> None:
-    print(f"{what}: {value:.2f} (target {target:g}): {'met' if value <= target else 'MISSED'}")
-
-
-def _benchmark(data: Path, lines: int, repeats: int) -> bool:
-    results = []
-    for size in (lines // 10, lines):
-        print(f"{size:,} lines", flush=True)
+def _fleet(folder: Path, scale: float, *size: str) -> Fleet:
+    if not (folder / "runs.json").exists():
+        print(f"  generating {folder}")
+        healthy_sets = max(1, round(HEALTHY_SETS * scale))
         # In a process of its own, or every later child would start with its memory and report it as a peak.
-        subprocess.run([sys.executable, "-c", _GENERATE, str(data / str(size)), str(size)], check=True)
-        results.append(_ask(data / str(size), repeats))
-    small, large = results
-    from_files, from_store, imports = _start_up(repeats)
-    print("\nThe worst of the runs:")
-    growth = [after[0].seconds / before[0].seconds for before, after in zip(small, large, strict=True)]
-    _report("explain / rg", max(ours.seconds / peer.seconds for ours, peer, _ in large), 2)
-    _report("peak memory in GB", max(ours.megabytes for ours, _, _ in large) / 1024, 1)
-    _report("time at ten times the lines", max(growth), 1.5)
-    _report("sample with --from / import duckdb, polars", from_files / imports, 3)
-    _report("sample in a store / import duckdb, polars", from_store / imports, 3)
-    return all(is_right for _, _, is_right in small + large)
+        generate = [sys.executable, "-m", "benchmarks.fleet.generate", str(folder), f"--healthy-sets={healthy_sets}"]
+        subprocess.run([*generate, *size], check=True)
+    fleet = Fleet.read(folder)
+    fleet_rows.remove_polls(fleet)  # of a benchmark that was killed
+    return fleet
+
+
+def _benchmark(rows: list[str], data: Path, scale: float, repeats: int) -> Score:
+    def of_lines(lines: int) -> Fleet:
+        return _fleet(data / str(round(lines * scale)), scale, f"--lines={round(lines * scale)}")
+
+    score = Score()
+    for row in rows:
+        print(f"{row}: {_ROWS[row]}")
+        match row:
+            case "first":
+                fleet_rows.first_question(score, of_lines(3_000_000), of_lines(30_000_000))
+            case "closed":
+                fleet_rows.closed_hour(score, of_lines(3_000_000), of_lines(30_000_000), repeats, "first" in rows)
+            case "open":
+                fleet_rows.open_hour(score, of_lines(30_000_000), repeats, "first" in rows or "closed" in rows)
+            case "month":
+                folder = data / ("month" if scale == 1 else f"month-{scale:g}")
+                fleet_rows.month(score, _fleet(folder, scale, f"--days={30 * scale}"), repeats)
+            case "error":
+                sample_rows.repeated_error(score, round(300_000 * scale), repeats)
+            case "report":
+                sample_rows.long_report(score, [round(lines * scale) for lines in (100_000, 500_000, 2_000_000)])
+            case "sample":
+                sample_rows.start_up(score, repeats)
+    return score
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.fleet", description=__doc__)
-    parser.add_argument("--lines", type=int, default=30_000_000, help="the large fleet; the small one is a tenth")
     parser.add_argument("--data", type=Path, help="keep the fleets in this folder, and reuse those that are there")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--only", default=",".join(_ROWS), metavar="ROWS", help="some of %(default)s")
+    parser.add_argument("--repeats", type=int, default=3, choices=range(1, PLANTED), metavar="N")
+    parser.add_argument("--scale", type=float, default=1, help="shrink every size, say by 0.01, to try the benchmark")
     options = parser.parse_args()
+    chosen = options.only.split(",")
+    if unknown := set(chosen) - set(_ROWS):
+        parser.error(f"no row is called {min(unknown)!r}; choose from {', '.join(_ROWS)}")
+    if not 0.001 <= options.scale <= 1:
+        parser.error("--scale must be from 0.001 to 1")
     if not shutil.which("rg"):
         sys.exit("this benchmark needs ripgrep (rg) on PATH")
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     with tempfile.TemporaryDirectory() as scratch:
-        if not _benchmark(options.data or Path(scratch), options.lines, options.repeats):
-            sys.exit("a verdict was wrong")
+        rows = [row for row in _ROWS if row in chosen]
+        score = _benchmark(rows, options.data or Path(scratch), options.scale, options.repeats)
+    print("\nEach figure on a fleet is that of the slowest verdict:", *score.figures, *score.wrong, sep="\n")
+    if score.wrong:
+        sys.exit("an answer was wrong")
 
 
 if __name__ == "__main__":

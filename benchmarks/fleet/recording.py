@@ -6,15 +6,16 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 
 import polars as pl
 
+from benchmarks.fleet.plan import SAMPLES
 from forensics.store.location import Store
 from forensics.store.schema import Table
 
-SAMPLES = Path(__file__).parents[2] / "sample_logs"
 REPLAYED: tuple[Table, ...] = ("logs", "events", "objects", "jobs")
+
+Rows = dict[Table, pl.DataFrame]
 
 _LETTERS = "bcdfghjklmnpqrstvwxz2456789"  # those of Kubernetes' generated names
 _VARIABLE = (
@@ -34,9 +35,8 @@ _ID_STEP = 1_000
 class Recording:
     """Times up to `installed` belong to the installation, which happens once however often the jobs are replayed."""
 
-    tables: dict[Table, pl.DataFrame]
+    tables: Rows
     installed: datetime
-    ended: datetime
 
     @classmethod
     def load(cls, sample: str) -> "Recording":
@@ -51,9 +51,7 @@ class Recording:
         tables = {
             table: rows.drop("cluster", "capture", "source").sort("time", "line") for table, rows in tables.items()
         }
-        jobs, logs = tables["jobs"], tables["logs"]
-        ended = max(logs.select(pl.max("time")).item(), jobs.select(pl.max("created_at")).item())
-        return cls(tables, jobs.select(pl.min("created_at")).item(), ended)
+        return cls(tables, tables["jobs"].select(pl.min("created_at")).item())
 
     def lasting(self) -> pl.DataFrame:
         """The last revision of each object that the installation made."""
@@ -81,9 +79,10 @@ class Template:
         self._runners = {text: index for index, text in enumerate(sorted(set(re.findall(r"-runner-(\w{5})\b", known))))}
         self._lasting = set(recording.lasting()["uid"])
         self._shared = set(recording.shared_uids())
+        self._values = [self._value(*token).alias(str(number)) for token, number in self._tokens.items()]
 
     def replay(self, plays: pl.DataFrame) -> pl.DataFrame:
-        values = pl.concat(plays.select(self._value(*token).alias(str(n)) for token, n in self._tokens.items()))
+        values = pl.concat(plays.select(self._values))
         order = pl.int_range(len(plays) * len(self._rows), eager=True)
         play, row = order // max(1, len(self._rows)), order % max(1, len(self._rows))
         columns = {}
