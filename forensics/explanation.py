@@ -167,7 +167,14 @@ class Explanation:
         return {"schema": SCHEMA_VERSION, **_plain(self)}
 
 
+def _is_ids(value: object) -> bool:
+    """A fleet's finding lists tens of thousands, too many to visit one by one."""
+    return isinstance(value, list) and bool(value) and isinstance(value[0], int)
+
+
 def _plain(value: Any) -> Any:
+    if _is_ids(value):
+        return value
     if is_dataclass(value):
         return {one.metadata.get("json", one.name): _plain(getattr(value, one.name)) for one in fields(value)}
     if isinstance(value, list):
@@ -185,7 +192,7 @@ def map_text(part: _Part, change: Callable[[str], str]) -> _Part:
     """A copy of an explanation, or of a part of one, with every free text passed through `change`."""
     if isinstance(part, str):
         return cast(_Part, change(part))
-    if isinstance(part, list):
+    if isinstance(part, list) and not _is_ids(part):
         return cast(_Part, [map_text(item, change) for item in part])
     if isinstance(part, FixStep) and part.values:
         # Line by line: as a whole, an env entry that we advise would be hidden like one of the user's own.

@@ -1,5 +1,6 @@
 """What the user asked about."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -21,7 +22,7 @@ class Question:
     cluster: str | None = None
     rules: tuple[Path, ...] = ()
     context: str | None = None  # the kube context that the user named, or that was just looked at
-    known_contexts: frozenset[str] = frozenset()  # those in the user's kubeconfig
+    known_contexts: Container[str] = frozenset()  # those in the user's kubeconfig
     data_flags: tuple[str, ...] = ()  # what makes another command of ours read the same data
     notes: tuple[str, ...] = ()  # what went wrong on the way, such as GitHub not answering
 
@@ -31,6 +32,6 @@ class Question:
 
     def context_of(self, cluster: str | None) -> str | None:
         """The kube context that reaches a row's cluster. The collector names a cluster after its context."""
-        if cluster in self.known_contexts:
+        if cluster is not None and cluster in self.known_contexts:
             return cluster
         return self.context if cluster in (None, IN_CLUSTER, self.cluster) else None

@@ -8,7 +8,7 @@ from pathlib import Path
 import typer.main
 
 from forensics.analysis.catalogue import load_causes
-from forensics.cli.app import app
+from forensics.cli.app import with_commands
 from forensics.render.wording import labelled
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -44,7 +44,7 @@ def text(words):
 
 
 def commands_page():
-    commands = typer.main.get_command(app).commands
+    commands = typer.main.get_command(with_commands()).commands
     summaries = [(f"[`{name}`](#{name})", text(one.help.split("\n\n")[0])) for name, one in commands.items()]
     parts = ["# Commands", STAMP.format("forensics/cli/"), table(["Command", "Does"], summaries), COMMANDS_INTRO]
     for name, command in commands.items():

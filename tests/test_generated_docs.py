@@ -1,7 +1,7 @@
 import pytest
 import typer.main
 
-from forensics.cli.app import COMMANDS, app
+from forensics.cli.app import COMMANDS, with_commands
 from tests.docs import DOCS, PAGES, page
 
 
@@ -12,6 +12,6 @@ def test_the_page_is_up_to_date(name):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_an_example_and_every_option_has_help(name):
-    command = typer.main.get_command(app).commands[name]
+    command = typer.main.get_command(with_commands()).commands[name]
     assert f"forensics {name}" in command.help.partition("Example: ")[2]
     assert [parameter.name for parameter in command.params if not parameter.help] == []

@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 import typer
@@ -28,10 +29,6 @@ COMMANDS = {
     "prune": "prune",
 }
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _name, _module in COMMANDS.items():
-    app.command(_name)(with_option_groups(getattr(importlib.import_module(f"forensics.cli.{_module}"), _module)))
-
 
 def _print_version(wanted: bool) -> None:
     if wanted:
@@ -39,13 +36,27 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def forensics(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
     """Records Actions Runner Controller and explains why a run waited or failed."""
+
+
+def with_commands(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    cli.callback()(forensics)
+    for name in names:
+        module = importlib.import_module(f"forensics.cli.{COMMANDS[name]}")
+        cli.command(name)(with_option_groups(getattr(module, COMMANDS[name])))
+    return cli
+
+
+def app(arguments: Sequence[str]) -> None:
+    """Runs a command line. Where it starts with a command, the others are not loaded."""
+    named = [word for word in arguments[:1] if word in COMMANDS]
+    with_commands(named or COMMANDS)(arguments, prog_name="forensics")
 
 
 def _switch_progress_on() -> None:
@@ -65,7 +76,7 @@ def _run() -> int:
     try:
         try:
             _switch_progress_on()
-            app(prog_name="forensics")
+            app(sys.argv[1:])
         except SystemExit as stop:
             code = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
         except ForensicsError as error:

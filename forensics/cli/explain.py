@@ -1,4 +1,4 @@
-import json
+import functools
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -70,7 +70,7 @@ def explain(
 def _cleaner(case: "Case", data: DataOptions, anonymize: bool) -> Callable[[str], str]:
     from forensics.redaction.output import for_output
 
-    redact = for_output(data.redact or ())
+    redact = functools.lru_cache(4096)(for_output(data.redact or ()))  # findings of one cause share most of their text
     if not anonymize:
         return redact
     from forensics.report.anonymize import anonymizer_for
@@ -89,7 +89,9 @@ def _story(case: "Case", output_format: Format, clean: Callable[[str], str]) -> 
 
 def _print(explanation: "Explanation", story: "list[StoryLine]", output_format: Format, verbose: bool) -> None:
     if output_format is Format.json:
-        print(json.dumps(explanation.to_json(), indent=1))
+        from forensics.render.json_text import indented
+
+        print(indented(explanation.to_json()))
     elif output_format is Format.text:
         from forensics.render.text import print_explanation
 

@@ -8,7 +8,7 @@ import typer
 
 from forensics.analysis.case import Case
 from forensics.cli.options import DEFAULT_STORE, DataOptions, KubeOptions, SubjectOptions
-from forensics.gathering.contexts import context_names
+from forensics.gathering.contexts import KubeContexts
 from forensics.gathering.investigation import investigate
 from forensics.gathering.jobs import gather_recent
 from forensics.gathering.sources import Look, Sources
@@ -28,7 +28,7 @@ def investigation(
     """A command that takes `kube` looks at the cluster when asked to, or when there is nothing else to read."""
     question, look = _question(data, subject), None
     if kube:
-        question = replace(question, context=kube.context, known_contexts=context_names(kube.kubeconfig))
+        question = replace(question, context=kube.context, known_contexts=KubeContexts(kube.kubeconfig))
         if live or not (data.paths or data.store or Store.at(DEFAULT_STORE).exists()):
             look = Look(kube, was_asked=live)
     return investigate(replace(_sources(data), offline=subject.offline, look=look), question)

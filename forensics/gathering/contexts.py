@@ -2,15 +2,35 @@
 
 import os
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-import yaml
+
+@dataclass(frozen=True)
+class KubeContexts:
+    """Their names, read when one is first looked for: many answers name no cluster."""
+
+    kubeconfig: Path | None
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    @cached_property
+    def _names(self) -> set[str]:
+        """A file that cannot be read has none: only the commands that are printed depend on this."""
+        names: set[str] = set()
+        for path in str(self.kubeconfig or os.environ.get("KUBECONFIG") or "~/.kube/config").split(os.pathsep):
+            with suppress(OSError):
+                names |= _names_in(Path(path).expanduser().read_bytes())
+        return names
 
 
-def context_names(kubeconfig: Path | None) -> frozenset[str]:
-    """A file that cannot be read has none: only the commands that are printed depend on this."""
-    names: set[str] = set()
-    for path in str(kubeconfig or os.environ.get("KUBECONFIG") or "~/.kube/config").split(os.pathsep):
-        with suppress(OSError, yaml.YAMLError, LookupError, TypeError):
-            names |= {one["name"] for one in yaml.safe_load(Path(path).expanduser().read_bytes())["contexts"]}
-    return frozenset(names)
+def _names_in(kubeconfig: bytes) -> set[str]:
+    import yaml
+
+    loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+    try:
+        return {one["name"] for one in yaml.load(kubeconfig, loader)["contexts"]}
+    except (yaml.YAMLError, LookupError, TypeError):
+        return set()

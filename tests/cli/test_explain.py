@@ -126,6 +126,14 @@ def test_help_imports_no_heavy_library():
     assert not imported & {"polars", "pyarrow", "duckdb", "kubernetes", "httpx", "aiohttp", "jinja2"}
 
 
+def test_an_offline_answer_from_a_store_imports_only_what_it_needs(forensics, monkeypatch):
+    forensics("import", SAMPLES / "deadlock")
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    imported = set(re.findall(r"\| +([\w.]+)$", forensics("explain", "--offline", "--format=json").stderr, re.M))
+    assert "duckdb" in imported
+    assert not imported & {"polars", "kubernetes", "httpx", "aiohttp", "jinja2", "rich", "yaml"}
+
+
 def test_the_distribution_lists_every_package():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     roots = [path.parent for path in (ROOT / "forensics").glob("*/__init__.py")]

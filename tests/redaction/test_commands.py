@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from typer.testing import CliRunner
 
-from forensics.cli.app import app
+from forensics.cli.app import with_commands
 from forensics.store.location import Store
 from forensics.store.writer import Writer
 from tests.conftest import SAMPLES
@@ -22,7 +22,7 @@ TEAM_PATTERN = ("--redact", r"vault-\w+")
 
 def run(*arguments):
     """In this process, because each start-up would cost more than the command."""
-    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    done = CliRunner().invoke(with_commands(), list(map(str, arguments)), catch_exceptions=False)
     assert done.exit_code == 0, done.output
     return done.output
 
