@@ -1,10 +1,12 @@
 """`forensics report`."""
 
+import io
 import json
 import os
+import shutil
 import tempfile
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
@@ -36,20 +38,25 @@ def report(
     """
     from forensics.cli.session import investigation
     from forensics.report.bundle import ReportOptions, build_bundle
+    from forensics.report.gathering import gather
+    from forensics.report.scratch import scratch_space
 
     if output and (output.is_dir() or not output.parent.is_dir()):
         raise ForensicsError(f"cannot write {output}; give -o a file's name in a folder that exists")
-    with investigation(data, subject, kube, live) as case:
-        asked = case.question.run_id or case.question.job_id
+    with scratch_space() as scratch:
+        with investigation(data, subject, kube, live) as case:
+            gathered = gather(case, scratch, anonymize=anonymize, whole_controller_log=whole_controller_log)
+        asked = gathered.question.run_id or gathered.question.job_id
         path = output or Path(f"forensics-report-{asked}.zip" if asked else "forensics-report.zip")
         # The name that the user gave the zip may itself be one to hide.
         file_name = "FILE.zip" if anonymize else path.name
-        bundle = build_bundle(case, ReportOptions(file_name, data.redact or (), anonymize, whole_controller_log))
-    _write(path, bundle.content)
-    lines = [bundle.explanation.summary, f"Wrote {path} ({_size(len(bundle.content))}). Read it before you post it."]
+        bundle = build_bundle(gathered, ReportOptions(file_name, data.redact or ()), scratch)
+        with bundle.path.open("rb") as content:
+            _write(path, content)
+    lines = [bundle.explanation.summary, f"Wrote {path} ({_size(bundle.size)}). Read it before you post it."]
     if bundle.key is not None:
         key_path = path.with_name(f"{path.name.removesuffix('.zip')}.key.json")
-        _write(key_path, f"{json.dumps(bundle.key, indent=2)}\n".encode())
+        _write(key_path, io.BytesIO(f"{json.dumps(bundle.key, indent=2)}\n".encode()))
         lines.append(f"Wrote {key_path}, the key to the stand-ins. Keep it to yourself.")
     for warning in bundle.warnings:
         warn(warning)
@@ -60,13 +67,13 @@ def _size(count: int) -> str:
     return f"{count / 1e6:.1f} MB" if count >= 1e6 else f"{count / 1e3:.0f} kB"
 
 
-def _write(path: Path, content: bytes) -> None:
+def _write(path: Path, content: BinaryIO) -> None:
     """Whole or not at all, and readable by its owner alone."""
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".forensics-") as folder:
             unfinished = Path(folder, path.name)
             with os.fdopen(os.open(unfinished, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
-                file.write(content)
+                shutil.copyfileobj(content, file)
             unfinished.replace(path)
     except OSError as error:
         raise ForensicsError(f"cannot write {path}: {error.strerror}; choose another place with -o") from None

@@ -2,20 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 
 import polars as pl
 
 from forensics.analysis.case import Case
+from forensics.analysis.engine import Engine
+from forensics.analysis.library import read_query
 from forensics.redaction.markers import MARKER_PATTERN
 from forensics.report.addresses import PUBLIC_HOST, WORD_START, Addresses
 from forensics.report.contexts import Contexts
 from forensics.report.name_positions import stands_as_name, word_before_slash
 from forensics.report.names import KINDS, Names
+from forensics.report.scratch import BATCH_ROWS, relation
 from forensics.report.stand_ins import StandIns, canonical
-from forensics.report.store_slice import NEAREST_SCALE_SETS, relation
 from forensics.report.vocabulary import is_wording
 from forensics.store.schema import TABLES
 
@@ -29,7 +31,7 @@ _LISTENER_HASH = re.compile(r"(?<=-)[bcdf4-9]{6,8}(?=-listener)")
 _HASH_DIGITS = str.maketrans("0123456789", "456789bcdf")
 _NAME_COLUMNS = frozenset({"branch", "cluster", "host", "namespace", "runner_group"})
 _FIXED_COLUMNS = frozenset({"change", "conclusion", "format", "kind", "level", "logger", "status", "type"})
-_BATCH_ROWS = 200_000
+_LONG_COLUMNS = frozenset({"body", "text"})
 
 
 class Anonymizer:
@@ -59,8 +61,7 @@ class Anonymizer:
         if "labels" in rows.columns:
             labels = [one and [label and self.name(label) for label in one] for one in rows["labels"].to_list()]
             rows = rows.with_columns(labels=pl.Series(labels, dtype=pl.List(pl.String)))
-        columns = [name for name, kind in rows.schema.items() if kind == pl.String and name not in _FIXED_COLUMNS]
-        return rows.with_columns(self._column(rows[name]) for name in columns)
+        return rows.with_columns(self._column(rows[name]) for name in _text_columns(rows.schema))
 
     def name(self, value: str) -> str:
         """For a value that is known to be a name, whatever word it is."""
@@ -108,25 +109,42 @@ class Anonymizer:
         return self._stand_ins.of(match[0], "hash", lambda number: f"{number:08d}".translate(_HASH_DIGITS))
 
 
+def short_columns(schema: pl.Schema) -> list[str]:
+    """The columns that `Anonymizer.rows` changes, in its order, but for a table's one long text."""
+    labels = ["labels"] if "labels" in schema else []
+    return [*labels, *(name for name in _text_columns(schema) if name not in _LONG_COLUMNS)]
+
+
 def anonymizer_for(case: Case) -> Anonymizer:
     """Knows the names in the question and in every row that the case examined."""
-    names, question = Names(), case.question
-    for rows in _examined_rows(case):
-        names.add_rows(rows)
+    names = Names()
+    for part in case.parts():
+        learn_names(names, part)
+    return anonymizer_knowing(names, case)
+
+
+def learn_names(names: Names, part: Engine, batch_rows: int = BATCH_ROWS) -> None:
+    for table in TABLES:
+        examined = relation(part, read_query("examined_rows", "report").replace("$table", table))
+        for batch in examined.to_arrow_reader(batch_rows):
+            names.add_rows(pl.DataFrame(batch))
+
+
+def anonymizer_knowing(names: Names, case: Case) -> Anonymizer:
+    """Adds the question's names to those learnt from the case's parts."""
+    question = case.question
     namespace, _, scale_set = (question.scale_set or "").rpartition("/")
     for kind, value in (("ns", namespace), ("set", scale_set), ("host", question.host), ("cluster", question.cluster)):
         names.add(kind, [value])
     names.add("cluster", [question.context])
     names.add_repositories([question.repository, *re.findall(r"[\w.-]+/[\w.-]+", " ".join(question.notes))])
     names.add_texts(pl.Series([question.runner, *question.notes], dtype=pl.String))
-    near_misses = case.query(f"SELECT label, meant FROM ({NEAREST_SCALE_SETS}) WHERE distance IN (1, 2)").rows
-    return Anonymizer(names, near_misses)
+    nearest = case.query(read_query("nearest_scale_sets", "report")).dicts()
+    return Anonymizer(names, [(row["label"], row["meant"]) for row in nearest if row["is_typo"]])
 
 
-def _examined_rows(case: Case) -> Iterator[pl.DataFrame]:
-    for table in TABLES:
-        for batch in relation(case, f"FROM {table}").to_arrow_reader(_BATCH_ROWS):
-            yield pl.DataFrame(batch)
+def _text_columns(schema: pl.Schema) -> list[str]:
+    return [name for name, kind in schema.items() if kind == pl.String and name not in _FIXED_COLUMNS]
 
 
 def _any_of(words: list[str]) -> str:

@@ -1,115 +1,130 @@
 """Builds a report's zip. Its pages are written from its own rows, so they show nothing that the rows leave out."""
 
-import io
-import tempfile
+import json
+import shutil
 import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from forensics.analysis.case import Case, open_case
+import pyarrow as pa
+
+from forensics.analysis.case import open_case
 from forensics.errors import ForensicsError
 from forensics.explanation import Explanation, map_text
 from forensics.question import Question
-from forensics.redaction.frames import RowRedactor
 from forensics.redaction.output import for_output
 from forensics.render.html import to_html
 from forensics.render.markdown import to_markdown
-from forensics.report.anonymize import Anonymizer, anonymizer_for
+from forensics.report.anonymize import Anonymizer
+from forensics.report.gathering import Gathered
 from forensics.report.issue import to_issue
 from forensics.report.manifest import replay_command, to_manifest
-from forensics.report.store_slice import Slice, Tables, read_slice
-from forensics.report.text_files import log_files, object_files
+from forensics.report.scratch import Scratch, using_temporary_files
+from forensics.report.store_slice import clean_slice
+from forensics.report.text_files import write_log_files, write_object_files, write_text
+from forensics.report.trimming import Slice, Tables, keeping
 from forensics.store.location import Store
+from forensics.store.schema import TABLES
 from forensics.store.writer import Writer
+from forensics.story import StoryLine
 
 ATTACHMENT_LIMIT = 25_000_000
 _COMMENT_LINES = 2_000
-_PAGE_LINES = 100_000
+PAGE_LINES = 20_000  # the page is built in memory, at about 3 kB a line
 
 
 @dataclass(frozen=True)
 class ReportOptions:
     file_name: str
     redact: Sequence[str] = ()
-    anonymize: bool = False
-    whole_controller_log: bool = False
     most_bytes: int = ATTACHMENT_LIMIT
 
 
 @dataclass(frozen=True)
 class Bundle:
-    content: bytes
+    path: Path  # in the scratch space
+    size: int
     explanation: Explanation
     warnings: list[str]
     key: dict[str, str] | None
 
 
-def build_bundle(case: Case, options: ReportOptions) -> Bundle:
-    """Leaves out more and more rows until the zip fits."""
-    builder = _Builder(case, options)
-    count, margin = builder.rows.trimmable, 0.9
-    while len((bundle := builder.build(count)).content) > options.most_bytes:
+@using_temporary_files()
+def build_bundle(gathered: Gathered, options: ReportOptions, scratch: Scratch) -> Bundle:
+    """Leaves out more and more rows until the zip fits. It opens a case of its own, so close the gathered one first."""
+    builder = _Builder(gathered, options, scratch)
+    count, margin = builder.rows.count_trimmable(), 0.9
+    while (bundle := builder.build(count)).size > options.most_bytes:
         if not count:
             raise ForensicsError("the cited lines alone are too large for a report; name a run, --scale-set or --since")
-        count = int(count * margin * options.most_bytes / len(bundle.content))
+        count = int(count * margin * options.most_bytes / bundle.size)
         margin *= margin  # the rows that remain may be the large ones
     return bundle
 
 
 class _Builder:
-    def __init__(self, case: Case, options: ReportOptions) -> None:
-        self._options = options
-        self._original = case.explain()
-        self._anonymizer = anonymizer_for(case) if options.anonymize else None
-        self._clean = _cleaner(options.redact, self._anonymizer)
-        self._question = _cleaned_question(case.question, self._clean, self._anonymizer)
-        rows = read_slice(case, self._original, whole_controller_log=options.whole_controller_log)
-        rows = rows.map(RowRedactor(options.redact))
-        self.rows: Slice = rows.map(self._anonymizer.rows) if self._anonymizer else rows
+    def __init__(self, gathered: Gathered, options: ReportOptions, scratch: Scratch) -> None:
+        self._gathered = gathered
+        self._scratch = scratch
+        self._folder = scratch.folder / "members"
+        self._clean = _cleaner(options.redact, gathered.anonymizer)
+        self._question = _cleaned_question(gathered.question, self._clean, gathered.anonymizer)
+        self._replay = replay_command(self._question, options.file_name)
+        self.rows: Slice = clean_slice(gathered, options.redact, scratch)
 
     def build(self, count: int) -> Bundle:
-        tables = self.rows.keeping(count)
-        trimmed = self.rows.trimmed(tables)
-        with tempfile.TemporaryDirectory(prefix="forensics-report-") as folder:
-            with open_case(_stored(tables, folder), self._question) as replayed:
-                explanation, warnings = self._explanation(replayed, trimmed)
-                pages = self._pages(replayed, explanation, tables)
-            parquet = {f"store/{path.relative_to(folder).as_posix()}": path for path in Path(folder).rglob("*.parquet")}
-            manifest = to_manifest(
-                explanation,
-                tables,
-                replay=replay_command(self._question, self._options.file_name),
-                anonymized=self._options.anonymize,
-                whole_controller_log=self._options.whole_controller_log,
-                trimmed=trimmed,
-                warnings=warnings,
-                files=[*pages, *sorted(parquet)],
-            )
-            content = _zipped({"manifest.json": manifest, **pages}, parquet)
-        return Bundle(content, explanation, warnings, self._anonymizer.key() if self._anonymizer else None)
+        rows, anonymizer = keeping(self.rows, count, self._scratch), self._gathered.anonymizer
+        self._folder.mkdir()
+        store = _stored(rows.tables, self._folder / "store")
+        explanation, warnings = self._write_verdicts(store, rows.trimmed)
+        files = ["issue.md", "report.md", "report.html", *self._write_texts(explanation, rows.tables), *_files(store)]
+        manifest = to_manifest(
+            explanation,
+            rows.tables,
+            replay=self._replay,
+            anonymized=anonymizer is not None,
+            whole_controller_log=self._gathered.whole_controller_log,
+            trimmed=rows.trimmed,
+            warnings=warnings,
+            files=files,
+        )
+        write_text(self._folder / "manifest.json", [manifest])
+        path = _zipped(self._folder, ["manifest.json", *files])
+        shutil.rmtree(self._folder)
+        return Bundle(path, path.stat().st_size, explanation, warnings, anonymizer.key() if anonymizer else None)
 
-    def _explanation(self, replayed: Case, trimmed: dict[str, int]) -> tuple[Explanation, list[str]]:
-        explanation, warnings = map_text(replayed.explain(), self._clean), []
+    def _write_verdicts(self, store: Store, trimmed: dict[str, int]) -> tuple[Explanation, list[str]]:
+        with open_case(store, self._question) as replayed:
+            explanation, warnings = self._explanation(replayed.explain(), trimmed)
+            telling = replayed.story(every_line=False, limit=_COMMENT_LINES)
+            every_line = replayed.story(every_line=True, limit=PAGE_LINES)
+        write_text(self._folder / "report.md", [to_markdown(explanation, telling)])
+        write_text(self._folder / "report.html", [_page(explanation, every_line)])
+        return explanation, warnings
+
+    def _explanation(self, replayed: Explanation, trimmed: dict[str, int]) -> tuple[Explanation, list[str]]:
+        original, explanation, warnings = self._gathered.explanation, map_text(replayed, self._clean), []
         if trimmed:
             counts = ", ".join(f"{count:,} rows of {table}" for table, count in trimmed.items())
             warnings.append(f"To fit the size limit, this report leaves out {counts}. Every cited line is kept.")
-        if _outline(explanation) != _outline(self._original):
-            explanation = map_text(replace(self._original, elsewhere=[], unclaimed_errors=[]), self._clean)
+        if _outline(explanation) != _outline(original):
+            explanation = map_text(replace(original, elsewhere=[], unclaimed_errors=[]), self._clean)
             warnings.append(
                 "The rows in this report do not give all of its findings again; its pages use the full data."
             )
         return replace(explanation, notes=[*explanation.notes, *warnings]), warnings
 
-    def _pages(self, replayed: Case, explanation: Explanation, tables: Tables) -> dict[str, str]:
-        files = {**log_files(tables["logs"]), **object_files(tables["objects"], tables["events"])}
-        replay = replay_command(self._question, self._options.file_name)
-        return {
-            "issue.md": to_issue(explanation, tables["objects"], list(files), replay),
-            "report.md": to_markdown(explanation, replayed.story(every_line=False, limit=_COMMENT_LINES)),
-            "report.html": to_html(explanation, replayed.story(every_line=True, limit=_PAGE_LINES)),
-            **files,
-        }
+    def _write_texts(self, explanation: Explanation, tables: Tables) -> list[str]:
+        """Writes logs/, objects/ and the issue that lists them, and returns that list."""
+        scratch, objects = self._scratch, tables["objects"]
+        latest = scratch.select("last_revisions", objects=objects)
+        files = write_log_files(tables["logs"], self._folder, scratch)
+        files += write_object_files(objects, latest, tables["events"], self._folder, scratch)
+        specs = scratch.select("last_scale_sets", objects=objects, last_revisions=latest)
+        scale_sets = [json.loads(row["body"]) for row in specs.dicts()]
+        write_text(self._folder / "issue.md", [to_issue(explanation, scale_sets, files, self._replay)])
+        return files
 
 
 def _cleaner(patterns: Sequence[str], anonymizer: Anonymizer | None) -> Callable[[str], str]:
@@ -127,22 +142,34 @@ def _outline(explanation: Explanation) -> list[tuple[str, ...]]:
     return [(explanation.verdict,), *sorted((one.cause, one.confidence, one.state) for one in explanation.findings)]
 
 
-def _stored(tables: Tables, folder: str) -> Store:
-    store = Store.at(folder)
+def _page(explanation: Explanation, story: list[StoryLine]) -> str:
+    if len(story) == PAGE_LINES:
+        cut = f"This page's log is cut to {PAGE_LINES:,} lines, the cited ones first. The zip's logs/ has the rest."
+        explanation = replace(explanation, notes=[*explanation.notes, cut])
+    return to_html(explanation, story)
+
+
+def _stored(tables: Tables, folder: Path) -> Store:
+    store = Store.at(str(folder))
     writer = Writer(store)
     try:
         for table, rows in tables.items():
-            writer.add(table, rows.to_arrow())
+            for batch in rows.batches():
+                writer.add(table, batch.to_arrow())
     finally:
         writer.close()
+    pa.default_memory_pool().release_unused()  # or the writer's buffers stay beside the replay's
     return store
 
 
-def _zipped(texts: dict[str, str], files: dict[str, Path]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in texts.items():
-            archive.writestr(name, text.encode(errors="backslashreplace"))
-        for name, path in sorted(files.items()):
-            archive.write(path, name)
-    return content.getvalue()
+def _files(store: Store) -> list[str]:
+    """The tables' files, and not what reading the store has left beside them."""
+    return sorted(f"store/{file.name}" for table in TABLES for file in store.files(table))
+
+
+def _zipped(folder: Path, names: list[str]) -> Path:
+    path = folder.with_suffix(".zip")
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in names:
+            archive.write(folder / name, name)
+    return path

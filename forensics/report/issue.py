@@ -3,13 +3,11 @@
 import json
 from typing import Any
 
-import polars as pl
-
 from forensics.explanation import Evidence, Explanation, Finding, KnownBug
 from forensics.render import markdown_text as md
 from forensics.render import wording
 from forensics.render.gist import clip_middle
-from forensics.report.text_files import as_yaml, last_revisions
+from forensics.report.text_files import as_yaml
 
 _LONGEST_TEXT = 800
 _LONGEST_SETTINGS = 12_000
@@ -18,9 +16,7 @@ _MOST_FILES = 20
 _GIST = "<!-- Put these files of the zip in a gist, and link it here. -->"
 
 
-def to_issue(explanation: Explanation, objects: pl.DataFrame, files: list[str], replay: str) -> str:
-    latest = last_revisions(objects)
-    scale_sets = [json.loads(body) for body in latest.filter(pl.col("kind") == "AutoscalingRunnerSet")["body"]]
+def to_issue(explanation: Explanation, scale_sets: list[dict[str, Any]], files: list[str], replay: str) -> str:
     controller_files = [name for name in files if name.startswith(("logs/controller", "logs/listener", "logs/unknown"))]
     runner_files = [name for name in files if name.startswith(("logs/runner", "logs/job-pod"))]
     object_files = [name for name in files if name.startswith("objects/")]

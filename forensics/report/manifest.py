@@ -9,7 +9,7 @@ from forensics import __version__
 from forensics.explanation import Explanation
 from forensics.question import Question
 from forensics.redaction.markers import MARKER_PATTERN
-from forensics.report.store_slice import Tables
+from forensics.report.trimming import Tables
 from forensics.store.schema import FORMAT_VERSION, Table
 from forensics.times import format_time, now
 
@@ -30,7 +30,7 @@ def to_manifest(explanation: Explanation, tables: Tables, **facts: Any) -> str:
         "created_at": format_time(now()),
         "subject": explanation.to_json()["subject"],
         "verdict": explanation.verdict,
-        "rows": {table: rows.height for table, rows in tables.items()},
+        "rows": {table: rows.count for table, rows in tables.items()},
         "redactions": redaction_counts(tables),
         **facts,
     }
@@ -40,8 +40,8 @@ def to_manifest(explanation: Explanation, tables: Tables, **facts: Any) -> str:
 def redaction_counts(tables: Tables) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for table, columns in _COUNTED.items():
-        for column in columns:
-            markers = tables[table][column].str.extract_all(MARKER_PATTERN).explode().drop_nulls()
+        for texts in (column for batch in tables[table].batches(*columns) for column in batch):
+            markers = texts.str.extract_all(MARKER_PATTERN).explode().drop_nulls()
             counts.update(marker.removeprefix("[redacted:").removesuffix("]") for marker in markers)
     return dict(sorted(counts.items()))
 

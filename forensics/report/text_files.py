@@ -2,83 +2,81 @@
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
-import polars as pl
 import yaml
 
 from forensics.render.terminal import inert
+from forensics.report.scratch import Rows, Scratch
 from forensics.times import format_time
 
-_MOST_OBJECTS_OF_A_KIND = 500
-_STREAM = ("source", "pod_uid", "container", "restart")
 _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
-
-def log_files(logs: pl.DataFrame) -> dict[str, str]:
-    """One file for the controller, and one for each scale set's listeners, runners and job pods."""
-    owner = pl.when(pl.col("component").is_in(["listener", "runner", "job-pod"])).then("owner")
-    name = pl.concat_str(pl.col("component").fill_null("unknown"), owner, separator="_", ignore_nulls=True)
-    named = logs.with_columns(file=name.str.replace_all("[^A-Za-z0-9-]+", "_").str.head(120))
-    return {
-        f"logs/{file}.log": inert("\n".join(_streams(rows)))
-        for (file,), rows in sorted(named.partition_by("file", as_dict=True).items())
-    }
+_Row = dict[str, Any]
 
 
-def _streams(logs: pl.DataFrame) -> Iterator[str]:
-    ordered = logs.sort(pl.col("time").min().over("capture", *_STREAM), "capture", "line", nulls_last=True)
-    for (source, uid, _, restart), rows in ordered.group_by(*_STREAM, maintain_order=True):
-        facts = [source, uid and f"pod UID {uid}", restart and f"restart {restart}"]
-        yield f"==> {', '.join(filter(None, facts))} <==\n" + "\n".join(rows["text"].fill_null("")) + "\n"
+def write_text(path: Path, pieces: Iterable[str]) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        file.writelines(pieces)
 
 
-def object_files(objects: pl.DataFrame, events: pl.DataFrame) -> dict[str, str]:
-    """Each object as last seen, followed by its events, as `kubectl describe` has them."""
-    happened = _events_by_object(events)
-    files = {}
-    for (kind,), rows in last_revisions(objects).partition_by("kind", as_dict=True).items():
-        shown = rows.sort("rank", "time", descending=[False, True]).head(_MOST_OBJECTS_OF_A_KIND).sort("time")
-        parts = [_described(row, happened) for row in shown.iter_rows(named=True)]
-        if rows.height > shown.height:
-            parts.append(f"# {rows.height - shown.height} older ones are only in store/\n")
-        files[f"objects/{re.sub('[^a-z0-9]+', '_', str(kind).lower())[:60]}s.yaml"] = inert("---\n".join(parts))
-    return dict(sorted(files.items()))
+def write_log_files(logs: Rows, folder: Path, scratch: Scratch) -> list[str]:
+    """One file for the controller, and one for each scale set's listeners, runners and job pods. Returns the names."""
+    names = []
+    for file, lines in groupby(scratch.select("log_text", logs=logs).dicts(), itemgetter("file")):
+        names.append(f"logs/{file}.log")
+        write_text(folder / names[-1], map(inert, _streams(lines)))
+    return names
 
 
-def last_revisions(objects: pl.DataFrame) -> pl.DataFrame:
-    identity = ["cluster", "kind", "namespace", "name", "uid"]
-    ranked = objects.filter(pl.col("body").is_not_null()).with_columns(pl.col("rank").min().over(identity))
-    return ranked.sort("time", "line").unique(identity, keep="last", maintain_order=True)
+def write_object_files(objects: Rows, last_revisions: Rows, events: Rows, folder: Path, scratch: Scratch) -> list[str]:
+    """Each object as last seen, followed by its events, as `kubectl describe` has them. Returns the names."""
+    described = scratch.select("described_objects", objects=objects, last_revisions=last_revisions, events=events)
+    names = set()
+    for kind, rows in groupby(described.dicts(), itemgetter("kind")):
+        names.add(name := f"objects/{re.sub('[^a-z0-9]+', '_', str(kind).lower())[:60]}s.yaml")
+        write_text(folder / name, map(inert, _documents(rows)))
+    return sorted(names)
 
 
 def as_yaml(value: Any) -> str:
     return str(yaml.dump(value, Dumper=_DUMPER, sort_keys=False, allow_unicode=True, width=1000))
 
 
-def _events_by_object(events: pl.DataFrame) -> dict[tuple[str, ...], list[dict[str, Any]]]:
-    identity = ["kind", "namespace", "name", "object_uid", "reason", "message"]
-    happened: dict[tuple[str, ...], list[dict[str, Any]]] = defaultdict(list)
-    for event in events.sort("time", "line").unique(identity, keep="last", maintain_order=True).iter_rows(named=True):
-        happened[event["kind"], event["name"]].append(event)
-    return happened
+def _streams(lines: Iterable[_Row]) -> Iterator[str]:
+    stream = None
+    for line in lines:
+        if line["stream_place"] != stream:
+            uid, restart = line["pod_uid"], line["restart"]
+            facts = [line["source"], uid and f"pod UID {uid}", restart and f"restart {restart}"]
+            yield ("" if stream is None else "\n") + f"==> {', '.join(filter(None, facts))} <==\n"
+            stream = line["stream_place"]
+        yield line["text"] + "\n"
 
 
-def _described(row: dict[str, Any], happened: dict[tuple[str, ...], list[dict[str, Any]]]) -> str:
+def _documents(rows: Iterable[_Row]) -> Iterator[str]:
+    separator, not_shown = "", 0
+    for _, of_object in groupby(rows, itemgetter("object_id")):
+        first = next(of_object)
+        events = [_event_line(row) for row in chain([first], of_object) if row["has_event"]]
+        yield separator + _described(first, events)
+        separator, not_shown = "---\n", first["not_shown"]
+    if not_shown:
+        yield f"{separator}# {not_shown} older ones are only in store/\n"
+
+
+def _described(row: _Row, events: list[str]) -> str:
     seen = "Deleted" if row["change"] == "DELETED" else "Last seen"
     heading = f"# {seen} at {format_time(row['time'])}\n" if row["time"] else ""
-    events = [
-        _event_line(event)
-        for event in happened.get((row["kind"], row["name"]), [])
-        if event["namespace"] == row["namespace"] or row["kind"] == "Node"
-        if row["uid"] is None or event["object_uid"] in (None, row["uid"], row["name"])
-    ]
     return heading + as_yaml(json.loads(row["body"])) + (as_yaml({"Events": events}) if events else "")
 
 
-def _event_line(event: dict[str, Any]) -> str:
-    when = format_time(event["time"]) if event["time"] else event["age"]
+def _event_line(event: _Row) -> str:
+    when = format_time(event["event_time"]) if event["event_time"] else event["age"]
     repeats = f"(x{event['count']})" if (event["count"] or 1) > 1 else None
     return "  ".join(filter(None, [when, event["type"], event["reason"], repeats, event["message"]]))

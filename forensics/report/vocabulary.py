@@ -43,7 +43,7 @@ def is_wording(word: str) -> bool:
 def _words() -> frozenset[str]:
     """The queries and the wording table hold all that diagnosis reads, so a new row protects its own words."""
     paths = Path(str(files("forensics.queries"))).rglob("*.sql")
-    queries = (f"{path.stem} {path.read_text('utf-8')}" for path in paths)
+    queries = (f"{path.stem} {path.read_text('utf-8')}" for path in paths if path.parent.name != "report")
     patterns = (text for row in wordings() for text in (*row.patterns, *row.messages, row.unless or ""))
     sql = " ".join([*queries, *patterns, *terms().values()])
     compounds = re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)*", re.sub(r"\\[a-z]", " ", sql).lower())

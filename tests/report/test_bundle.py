@@ -4,7 +4,6 @@ import re
 import shlex
 import shutil
 import stat
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -13,22 +12,11 @@ from forensics.cli.options import DataOptions, SubjectOptions
 from forensics.cli.session import investigation
 from forensics.errors import ForensicsError
 from forensics.report.anonymize import anonymizer_for
-from forensics.report.bundle import ReportOptions, build_bundle
-from forensics.report.store_slice import TRIMMED_REASON, read_slice
 from tests.conftest import SAMPLES
+from tests.report.building import built, opened, run_of
 from tests.report.contents import everything_in, members
 
 REAL_NAMES = re.compile(r'example-org|arc-systems|localhost|lab\.local|10\.88\.|\bci[/_]|\bbuild-|"(build|ci|lab)\\*"')
-
-
-@contextmanager
-def opened(*paths, **subject):
-    with investigation(DataOptions(paths=list(map(str, paths))), SubjectOptions(offline=True, **subject)) as case:
-        yield case
-
-
-def run_of(sample):
-    return min((SAMPLES / sample / "github").iterdir()).stem
 
 
 def findings(explanation):
@@ -41,7 +29,7 @@ def findings(explanation):
 @pytest.mark.parametrize("sample", ["backoff", "deadlock", "healthy", "secret-delay"])
 def test_an_anonymized_report_explains_itself_and_names_nobody(sample):
     with opened(SAMPLES / sample, run=run_of(sample)) as case:
-        before, bundle = case.explain(), build_bundle(case, ReportOptions("a.zip", anonymize=True))
+        before, bundle = case.explain(), built(case, anonymize=True)
     Path("a.zip").write_bytes(bundle.content)
     with opened("a.zip", run=run_of(sample)) as case:
         after = case.explain()
@@ -57,7 +45,7 @@ def test_a_job_that_no_scale_set_serves_keeps_its_finding_and_its_wait():
     (jobs,) = folder.glob("github/*.json")
     jobs.write_text(jobs.read_text().replace('"build"', '"biuld"'))
     with opened(folder, run=jobs.stem) as case:
-        before, bundle = case.explain(), build_bundle(case, ReportOptions("a.zip", anonymize=True))
+        before, bundle = case.explain(), built(case, anonymize=True)
     assert [one.cause for one in before.findings] == ["no-matching-scale-set"]
     assert (findings(bundle.explanation), bundle.warnings) == (findings(before), [])
     assert bundle.explanation.jobs[0].wait == before.jobs[0].wait
@@ -100,8 +88,8 @@ def test_other_scale_sets_stay_out_unless_the_whole_controller_log_is_asked_for(
     runner.parent.mkdir(parents=True)
     runner.write_text(f"{stamp} stdout F feeding time\n")
     with opened(folder, run=run_of("backoff")) as case:
-        narrow = build_bundle(case, ReportOptions("a.zip")).content
-        whole = build_bundle(case, ReportOptions("a.zip", whole_controller_log=True)).content
+        narrow = built(case).content
+        whole = built(case, whole_controller_log=True).content
     assert not re.search(r"zebra|\bzoo\b", everything_in(io.BytesIO(narrow)))
     assert "zebra" in members(io.BytesIO(whole))["logs/controller.log"]
     assert "feeding time" not in everything_in(io.BytesIO(whole))
@@ -115,9 +103,9 @@ def test_a_report_that_is_too_large_is_trimmed_around_its_cited_lines():
         log.writelines(f"{stamp} stderr F noise {pow(7, number, 10**60 + 7)}\n" for number in range(4000))
     with opened(folder, run=run_of("backoff")) as case:
         cited = [one for finding in case.explain().findings for one in finding.evidence if one.source.endswith(".log")]
-        bundle = build_bundle(case, ReportOptions("a.zip", most_bytes=400_000))
+        bundle = built(case, most_bytes=400_000)
         with pytest.raises(ForensicsError, match="too large"):
-            build_bundle(case, ReportOptions("a.zip", most_bytes=1))
+            built(case, most_bytes=1)
     files = members(io.BytesIO(bundle.content))
     assert len(bundle.content) <= 400_000
     assert len(bundle.warnings) == 1
@@ -129,19 +117,10 @@ def test_a_report_that_is_too_large_is_trimmed_around_its_cited_lines():
     assert any("to fit its size limit" in text for name, text in files.items() if name.startswith("store/coverage"))
 
 
-def test_rows_too_many_to_read_are_counted_and_leave_gaps(monkeypatch):
-    with opened(SAMPLES / "backoff") as case:
-        whole = read_slice(case, case.explain(), whole_controller_log=True).tables
-        monkeypatch.setattr("forensics.report.store_slice.MOST_ROWS", 100)
-        cut = read_slice(case, case.explain(), whole_controller_log=True)
-    assert cut.trimmed(cut.tables) == {table: whole[table].height - 100 for table in ("logs", "objects")}
-    assert {"logs", "pods"} <= set(cut.tables["coverage"].filter(reason=TRIMMED_REASON)["kind"])
-
-
 @pytest.mark.parametrize(("sample", "is_known"), [("deadlock", True), ("secret-delay", False)])
 def test_the_issue_opens_with_the_known_bug(sample, is_known):
     with opened(SAMPLES / sample) as case:
-        bundle = build_bundle(case, ReportOptions("a.zip", anonymize=True))
+        bundle = built(case, anonymize=True)
         bug = case.explain().findings[0].known_bug
     opening = members(io.BytesIO(bundle.content))["issue.md"].partition("### Checks")[0]
     assert bool(opening) == is_known
@@ -155,9 +134,7 @@ def test_the_cluster_of_a_store_is_hidden_in_commands(forensics):
         assert (
             anonymizer_for(case).text(f"kubectl --context {context} get pods") == "kubectl --context cluster-1 get pods"
         )
-        assert "zebra" not in everything_in(
-            io.BytesIO(build_bundle(case, ReportOptions("a.zip", anonymize=True)).content)
-        )
+        assert "zebra" not in everything_in(io.BytesIO(built(case, anonymize=True).content))
 
 
 def test_a_context_that_only_the_flag_names_is_hidden_too(forensics, tmp_path):

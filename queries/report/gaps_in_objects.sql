@@ -1,0 +1,9 @@
+-- Coverage for the objects among `candidates` that are not `chosen`, which a reader would else take for silence.
+WITH left_out AS (FROM candidates ANTI JOIN chosen USING (row_id))
+
+SELECT
+    cluster, lower(left_out.kind) || 's' AS source, lower(left_out.kind) || 's' AS kind,
+    min(time) AS since, max(time) AS until, 'report' AS capture, true AS gap, $reason AS reason
+FROM left_out
+GROUP BY ALL
+ORDER BY ALL
