@@ -9,6 +9,7 @@ ENV PATH=/opt/forensics/bin:$PATH \
     HOME=/tmp \
     PYTHONUNBUFFERED=1 \
     FORENSICS_STORE=/data/store \
+    XDG_CACHE_HOME=/data/cache \
     XDG_STATE_HOME=/data/state
 USER 65532:65532
 WORKDIR /data

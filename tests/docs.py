@@ -2,12 +2,11 @@
 
 import inspect
 import textwrap
-from enum import EnumType
 from pathlib import Path
 
 import typer.main
 
-from forensics.analysis.catalogue import load_causes
+from forensics.analysis.rules.catalogue import load_causes
 from forensics.cli.app import with_commands
 from forensics.render.wording import labelled
 
@@ -64,8 +63,7 @@ def command_section(name, command):
 def parameter_row(parameter):
     if parameter.param_type_name == "argument":
         return f"`{parameter.metavar}`", text(parameter.help)
-    kind = parameter.type_descriptor.annotation
-    choices = "|".join(kind) if isinstance(kind, EnumType) else None
+    choices = "|".join(getattr(parameter.type, "choices", ()))
     value = "" if parameter.is_flag else f" {choices or parameter.metavar or 'N'}"
     sentences = [
         parameter.help.removesuffix("."),

@@ -1,19 +1,20 @@
 """SQL over a store, for the commands that list or count."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
 import duckdb
 
-from forensics.analysis.catalogue import load_causes
-from forensics.analysis.engine import Parameters, Result, connect
-from forensics.analysis.library import only_select
-from forensics.analysis.loading import attach, despite_compaction
+from forensics.analysis.reading import open_reading
+from forensics.analysis.sql.engine import Parameters, Result
+from forensics.analysis.sql.library import only_select
 from forensics.errors import ForensicsError
 from forensics.question import Question
 from forensics.store.location import Store
+
+_MEGABYTES = 800  # a query over a month may hold every job's wait, and no digesting goes on beside it
 
 
 @contextmanager
@@ -34,17 +35,12 @@ def streaming(
     """
     question = Question(cluster=cluster, since=since, until=until, rules=tuple(rules))
 
-    def start() -> duckdb.DuckDBPyConnection:
-        engine = stack.enter_context(connect(load_causes(rules)))
-        attach(engine, store, question)
-        cursor = engine.execute(only_select(sql), parameters)
-        for note in sorted(engine.builder.skipped_rules):
-            on_skipped(note)
-        return cursor
-
     try:
-        with ExitStack() as stack:
-            yield despite_compaction(start)
+        with open_reading(store, question, _MEGABYTES) as reading:
+            cursor = reading.despite_changes(lambda: reading.engine.execute(only_select(sql), parameters))
+            for note in reading.skipped_rules:
+                on_skipped(note)
+            yield cursor
     except duckdb.Error as error:
         cause = " ".join(str(error).split("\nLINE ")[0].split())
         raise ForensicsError(

@@ -1,4 +1,4 @@
-"""The incidents of the moment, for a collector to announce."""
+"""The incidents of the moment, for a collector to announce. To ask for them keeps the store's digests up to date."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -9,7 +9,7 @@ from forensics.explanation import Finding
 from forensics.question import Question
 from forensics.store.location import Store
 
-_MEMORY_LIMIT = "400MB"  # it shares the collector's pod
+_MEGABYTES = 400  # it shares the collector's pod
 
 
 def current_incidents(
@@ -20,8 +20,10 @@ def current_incidents(
     rules: Sequence[Path] = (),
     on_skipped: Callable[[str], object] = lambda note: None,
 ) -> list[Finding]:
-    with open_case(store, Question(cluster=cluster, since=since, rules=tuple(rules)), _MEMORY_LIMIT) as case:
+    with open_case(store, Question(cluster=cluster, since=since, rules=tuple(rules)), _MEGABYTES) as case:
         findings = case.explain().findings
-        for note in sorted(case.engine.builder.skipped_rules):
+        for note in case.reading.skipped_rules:
             on_skipped(note)
+        with store.explaining("write to"):
+            case.reading.ledger.share()
         return findings

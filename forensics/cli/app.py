@@ -1,5 +1,6 @@
 """The list of commands, and the one place where failures become an exit code."""
 
+import gc
 import importlib
 import os
 import sys
@@ -13,6 +14,8 @@ from forensics.cli.options import with_option_groups
 from forensics.errors import ForensicsError
 from forensics.render.terminal import warn
 from forensics.times import parse_duration
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, a tenth of a quick answer goes on looking for garbage
 
 COMMANDS = {
     "collect": "collect",
@@ -92,5 +95,6 @@ def _run() -> int:
 
 
 def main() -> None:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     # Everything is on disk on return. A normal exit would wait for any upload that a dead bucket has left hanging.
     os._exit(_run())

@@ -10,7 +10,7 @@ from forensics.errors import ForensicsError
 from forensics.render.terminal import warn
 
 if TYPE_CHECKING:
-    from forensics.analysis.catalogue import Cause
+    from forensics.analysis.rules.catalogue import Cause
 
 
 def causes(
@@ -22,7 +22,7 @@ def causes(
 
     Example: forensics causes listener-deadlock
     """
-    from forensics.analysis.catalogue import load_causes
+    from forensics.analysis.rules.catalogue import load_causes
     from forensics.render.causes import print_catalogue, print_cause
 
     catalogue = load_causes(rules or [])

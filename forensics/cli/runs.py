@@ -9,6 +9,7 @@ from forensics.cli.options import DataOptions
 from forensics.cli.waits import JobOptions, read_waits
 from forensics.render.terminal import warn
 
+_COLUMNS = ("run", "wait", "outcome", "cause", "scale set", "queued (UTC)", "jobs", "repository")
 _TABLE_ROWS = 50
 _WIDE = 125  # a narrower terminal gets the first columns only
 
@@ -23,21 +24,24 @@ def runs(
 ) -> None:
     """List the known runs with their wait and outcome, longest wait first.
 
-    A run's wait is that of its slowest job. With --repo, GitHub is also asked for the runs that never started. On a
-    large store, the default is a recent window, which is stated.
+    A run's wait is that of its slowest job. With --repo, GitHub is also asked for the runs that never started.
 
     Example: forensics runs --since 2h --repo acme/shop
     """
-    result = read_waits("runs", data, jobs)
-    limit = limit or (_TABLE_ROWS if form is ListFormat.TABLE else len(result.rows))
-    if form is not ListFormat.TABLE:
-        print_rows(form, result.columns, result.rows[:limit], data.redact)
-    elif result.rows:
-        columns = ["run", "wait", "outcome", "cause", "scale set", "queued (UTC)", "jobs", "repository"]
-        kept = len(columns) if shutil.get_terminal_size((_WIDE, 0)).columns >= _WIDE else columns.index("queued (UTC)")
-        print_rows(form, columns[:kept], (_table_row(run)[:kept] for run in result.dicts()[:limit]), data.redact)
-    if len(result.rows) > limit:
-        warn(f"These are the {limit:,} longest waits of {len(result.rows):,} runs; --limit shows more.")
+    limit = limit or (_TABLE_ROWS if form is ListFormat.TABLE else None)
+    with read_waits("runs", data, jobs, limit=limit) as rows:
+        if form is not ListFormat.TABLE:
+            # The last column counts the runs that there are.
+            print_rows(form, rows.columns[:-1], (row[:-1] for row in rows), data.redact)
+        elif rows.first:
+            kept = (
+                len(_COLUMNS)
+                if shutil.get_terminal_size((_WIDE, 0)).columns >= _WIDE
+                else _COLUMNS.index("queued (UTC)")
+            )
+            print_rows(form, _COLUMNS[:kept], (_table_row(run)[:kept] for run in rows.dicts()), data.redact)
+    if limit and rows.first and rows.first["known_runs"] > limit:
+        warn(f"These are the {limit:,} longest waits of {rows.first['known_runs']:,} runs; --limit shows more.")
 
 
 def _table_row(run: dict[str, Any]) -> list[Any]:

@@ -1,6 +1,5 @@
 import sys
 from contextlib import ExitStack
-from itertools import chain
 from typing import Annotated
 
 import typer
@@ -9,8 +8,6 @@ from forensics.cli.listing import FormatOption, ListFormat, print_rows
 from forensics.cli.options import DataOptions, RulesOption, SinceOption, UntilOption
 from forensics.progress import working
 from forensics.render.terminal import warn
-
-_BATCH_ROWS = 2048
 
 
 def sql(
@@ -30,6 +27,7 @@ def sql(
     Example: forensics sql "SELECT level, count(*) FROM logs GROUP BY level"
     """
     from forensics.analysis.database import streaming
+    from forensics.analysis.sql.engine import Rows
     from forensics.cli.session import reading
     from forensics.redaction.output import for_output
 
@@ -49,6 +47,5 @@ def sql(
                     on_skipped=lambda note: warn(redact(note)),
                 )
             )
-            first = cursor.fetchmany(_BATCH_ROWS)
-        rows = chain(first, chain.from_iterable(iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])))
-        print_rows(form, [column[0] for column in cursor.description], rows, data.redact)
+            rows = Rows(cursor)
+        print_rows(form, rows.columns, rows, data.redact)

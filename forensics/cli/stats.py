@@ -10,16 +10,17 @@ def stats(jobs: JobOptions, data: DataOptions, form: FormatOption = ListFormat.T
     """Show wait percentiles by scale set and stage, and the waiting time lost to each cause.
 
     A stage's percentiles are over the jobs that spent time in it. With --repo, GitHub is also asked for the runs that
-    never started. On a large store, the default is a recent window, which is stated.
+    never started.
 
     Example: forensics stats --since 7d --scale-set ci/build
     """
-    result = read_waits("stats", data, jobs)
-    if form is not ListFormat.TABLE:
-        print_rows(form, result.columns, result.rows, data.redact)
-        return
-    waits = [row for row in result.dicts() if row["measure"] != "cause"]
-    causes = sorted((row for row in result.dicts() if row["measure"] == "cause"), key=lambda row: -row["total_seconds"])
+    with read_waits("stats", data, jobs) as found:
+        if form is not ListFormat.TABLE:
+            print_rows(form, found.columns, found, data.redact)
+            return
+        measures = list(found.dicts())
+    waits = [row for row in measures if row["measure"] != "cause"]
+    causes = sorted((row for row in measures if row["measure"] == "cause"), key=lambda row: -row["total_seconds"])
     if waits:
         figures = ["p50", "p90", "p99", "max", "total"]
         rows = ([_wait_label(row), row["jobs"], *_durations(row, figures)] for row in waits)

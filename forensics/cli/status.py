@@ -17,12 +17,12 @@ def status(data: DataOptions, form: FormatOption = ListFormat.TABLE) -> None:
     """
     from forensics.analysis.database import query
     from forensics.cli.session import reading
-    from forensics.listings import statement
+    from forensics.queries import read_query
     from forensics.store.schema import TABLES
 
     with reading(data) as store:
         sizes: dict[str, int] = {table: sum(file.size for file in store.files(table)) for table in TABLES}
-        rows = query(store, statement("status"), cluster=data.cluster).dicts()
+        rows = query(store, read_query("status", "listings"), cluster=data.cluster).dicts()
     for row in rows:
         row["bytes"] = sizes[row["name"]] if row["what"] == "table" else None
     if form is ListFormat.TABLE:

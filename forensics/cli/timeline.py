@@ -29,7 +29,7 @@ def timeline(
     redact = for_output(data.redact)
     with working("Reading the evidence"), investigation(data, subject) as case:
         story = cleaned(case.story(every_line, limit), redact)
-        notes = [*case.question.notes, *sorted(case.engine.builder.skipped_rules)]
+        notes = [*case.question.notes, *case.reading.skipped_rules]
     if form is ListFormat.TABLE:
         print_lines(story_lines(story, whole_text=every_line))
     else:

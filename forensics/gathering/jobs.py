@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from forensics.analysis.database import query
-from forensics.analysis.library import read_query
 from forensics.gathering.sources import Sources
 from forensics.gathering.stores import writable
 from forensics.progress import working
+from forensics.queries import read_query
 from forensics.question import Question
 from forensics.store.location import Store
 

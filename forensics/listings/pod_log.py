@@ -12,7 +12,7 @@ import polars as pl
 
 from forensics.analysis.database import query, streaming
 from forensics.errors import ForensicsError
-from forensics.listings import statement
+from forensics.queries import read_query
 from forensics.redaction.frames import RowRedactor
 from forensics.redaction.output import for_output
 from forensics.render.terminal import one_line
@@ -89,7 +89,9 @@ class PodLog:
         return "\n" * (number > 1) + one_line(for_output(self.patterns)("=== " + ", ".join(filter(None, facts))))
 
     def _query(self, name: str, **parameters: object) -> list[dict[str, Any]]:
-        return query(self.store, statement(name), {"pod": self.pod, **parameters}, cluster=self.cluster).dicts()
+        return query(
+            self.store, read_query(name, "listings"), {"pod": self.pod, **parameters}, cluster=self.cluster
+        ).dicts()
 
     def _batches(self) -> Iterator[pl.DataFrame]:
         asked = {"namespace": self.namespace, "since": self.since, "until": self.until}
@@ -102,7 +104,7 @@ class PodLog:
 
     def _page(self, parameters: dict[str, Any]) -> pl.DataFrame:
         with (
-            streaming(self.store, statement("pod_lines"), parameters, cluster=self.cluster) as cursor,
+            streaming(self.store, read_query("pod_lines", "listings"), parameters, cluster=self.cluster) as cursor,
             warnings.catch_warnings(action="ignore"),  # DuckDB warns that it copies the rows
         ):
             return pl.DataFrame(cursor.to_arrow_table())

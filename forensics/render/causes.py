@@ -10,7 +10,7 @@ from forensics.render.text_steps import step_lines
 from forensics.render.wording import labelled
 
 if TYPE_CHECKING:
-    from forensics.analysis.catalogue import Cause
+    from forensics.analysis.rules.catalogue import Cause
 
 
 _PLACEHOLDER = re.compile(r"\{\w+\}")

@@ -9,8 +9,8 @@ from itertools import groupby
 import polars as pl
 
 from forensics.analysis.case import Case
-from forensics.analysis.engine import Engine
-from forensics.analysis.library import read_query
+from forensics.analysis.sql.engine import Engine
+from forensics.queries import read_query
 from forensics.redaction.markers import MARKER_PATTERN
 from forensics.report.addresses import PUBLIC_HOST, WORD_START, Addresses
 from forensics.report.contexts import Contexts
@@ -116,10 +116,14 @@ def short_columns(schema: pl.Schema) -> list[str]:
 
 
 def anonymizer_for(case: Case) -> Anonymizer:
-    """Knows the names in the question and in every row that the case examined."""
+    """Knows the names in the question and in the rows around all that its explanation tells of."""
     names = Names()
-    for part in case.parts():
-        learn_names(names, part)
+
+    def learn() -> None:
+        for part in case.parts(with_elsewhere=True):
+            learn_names(names, part)
+
+    case.reading.despite_changes(learn)
     return anonymizer_knowing(names, case)
 
 
@@ -137,6 +141,8 @@ def anonymizer_knowing(names: Names, case: Case) -> Anonymizer:
     for kind, value in (("ns", namespace), ("set", scale_set), ("host", question.host), ("cluster", question.cluster)):
         names.add(kind, [value])
     names.add("cluster", [question.context])
+    for kind, column in (("ns", "namespace"), ("set", "name"), ("cluster", "cluster")):
+        names.add(kind, [value for (value,) in case.query(f"SELECT {column} FROM scale_sets").rows])
     names.add_repositories([question.repository, *re.findall(r"[\w.-]+/[\w.-]+", " ".join(question.notes))])
     names.add_texts(pl.Series([question.runner, *question.notes], dtype=pl.String))
     nearest = case.query(read_query("nearest_scale_sets", "report")).dicts()

@@ -6,8 +6,8 @@ from typing import Any
 import pyarrow as pa
 
 from forensics.analysis.case import Case
-from forensics.analysis.library import read_query
 from forensics.explanation import Explanation
+from forensics.queries import read_query
 from forensics.question import Question
 from forensics.report.anonymize import Anonymizer, anonymizer_knowing, learn_names
 from forensics.report.mentions import Mentions
@@ -30,6 +30,10 @@ class Gathered:
 @using_temporary_files()
 def gather(case: Case, scratch: Scratch, *, anonymize: bool = False, whole_controller_log: bool = False) -> Gathered:
     """Reads every part, since the best rows may be in the earliest."""
+    return case.reading.despite_changes(lambda: _gather(case, scratch, anonymize, whole_controller_log))
+
+
+def _gather(case: Case, scratch: Scratch, anonymize: bool, whole_controller_log: bool) -> Gathered:
     parameters = _parameters(case, whole_controller_log)
     mentions = Mentions(case.query(read_query("scale_set_words", "report")).rows)
     end_of_data = case.query(read_query("end_of_data", "report")).dicts()

@@ -13,9 +13,9 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from forensics.analysis.engine import Engine, Parameters
-from forensics.analysis.library import read_query
+from forensics.analysis.sql.engine import Engine, Parameters
 from forensics.errors import ForensicsError
+from forensics.queries import read_query
 
 BATCH_ROWS = 8192
 # Beyond its limit DuckDB spills to disk. It cannot spill the rows in hand, so only huge lines need the later limits.

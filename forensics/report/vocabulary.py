@@ -5,7 +5,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from forensics.analysis.wording import wordings
+from forensics.analysis.rules.wording import wordings
+from forensics.analysis.sql.library import RULE_LAYERS
 from forensics.terms import terms
 
 # These identify nobody, and cannot be told from the container, value or label of the same name.
@@ -43,7 +44,9 @@ def is_wording(word: str) -> bool:
 def _words() -> frozenset[str]:
     """The queries and the wording table hold all that diagnosis reads, so a new row protects its own words."""
     paths = Path(str(files("forensics.queries"))).rglob("*.sql")
-    queries = (f"{path.stem} {path.read_text('utf-8')}" for path in paths if path.parent.name != "report")
+    queries = (
+        f"{path.stem} {path.read_text('utf-8')}" for path in paths if path.parent.name in (*RULE_LAYERS, "causes")
+    )
     patterns = (text for row in wordings() for text in (*row.patterns, *row.messages, row.unless or ""))
     sql = " ".join([*queries, *patterns, *terms().values()])
     compounds = re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)*", re.sub(r"\\[a-z]", " ", sql).lower())

@@ -7,6 +7,7 @@ from datetime import date
 from typing import Self
 
 FORMAT_FILE = "FORMAT"
+CACHE_FOLDER = "cache"
 UNFINISHED_SUFFIX = ".tmp"
 
 _PATH = re.compile(

@@ -27,6 +27,7 @@ class StoredFile:
     path: str
     name: FileName
     size: int
+    modified: int  # in nanoseconds
     remote: bool
 
     @property
@@ -83,7 +84,8 @@ class Store:
         """The live files of those days, and those whose rows have no time."""
         found = {name: info for info in self.listing(table) if (name := FileName.parse(info.path))}
         wanted = (name for name in found if not name.day or (since or date.min) <= name.day <= (until or date.max))
-        own = [StoredFile(found[name].path, name, found[name].size, self.remote) for name in uncovered(wanted)]
+        live = ((name, found[name]) for name in uncovered(wanted))
+        own = [StoredFile(info.path, name, info.size, info.mtime_ns, self.remote) for name, info in live]
         return own + (self.overlay.files(table, since, until) if self.overlay else [])
 
     def listing(self, table: Table) -> list[fs.FileInfo]:

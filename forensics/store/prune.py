@@ -11,6 +11,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from forensics.errors import ForensicsError
+from forensics.queries import read_query
+from forensics.store.cache import forget_before
 from forensics.store.layout import UNFINISHED_SUFFIX, FileName, uncovered
 from forensics.store.location import Store, StoredFile
 from forensics.store.schema import DAY_COLUMN, TABLES, Table
@@ -18,35 +20,6 @@ from forensics.store.writer import Writer
 from forensics.times import now
 
 _ABANDONED = timedelta(hours=1)
-
-# An object is taken as live unless it was deleted, or a later snapshot of its kind and namespace exists:
-# that snapshot then either holds a newer copy or shows that the object is gone.
-_ONLY_COPIES = """
-WITH old AS NOT MATERIALIZED (
-    FROM read_parquet($expired, hive_partitioning = false, filename = true, file_row_number = true)
-), everything AS NOT MATERIALIZED (
-    FROM read_parquet($everything, hive_partitioning = false)
-), last_of_the_old AS (
-    SELECT cluster, kind, namespace, name, uid, time, change, filename, file_row_number
-    FROM old ANTI JOIN (SELECT uid FROM old WHERE change = 'DELETED') USING (uid)
-    QUALIFY row_number() OVER (
-        PARTITION BY cluster, kind, namespace, name, uid ORDER BY time DESC NULLS LAST, line DESC) = 1
-), snapshots AS (
-    SELECT cluster, kind, namespace, max(time) AS listed_at FROM everything WHERE change = 'LISTED' GROUP BY ALL
-), live AS (
-    SELECT filename, file_row_number
-    FROM last_of_the_old AS last
-    ANTI JOIN everything AS newer
-        ON newer.name = last.name AND newer.time > last.time
-        AND (newer.cluster, newer.kind, newer.namespace, newer.uid)
-        IS NOT DISTINCT FROM (last.cluster, last.kind, last.namespace, last.uid)
-    LEFT JOIN snapshots
-        ON (last.cluster, last.kind, last.namespace)
-        IS NOT DISTINCT FROM (snapshots.cluster, snapshots.kind, snapshots.namespace)
-    WHERE change IS DISTINCT FROM 'DELETED' AND (time < listed_at - INTERVAL 10 MINUTE) IS NOT TRUE
-)
-SELECT * EXCLUDE (filename, file_row_number) FROM old SEMI JOIN live USING (filename, file_row_number)
-"""
 
 
 @dataclass(frozen=True)
@@ -70,6 +43,8 @@ def prune(store: Store, older_than: timedelta) -> Pruned:
         # Coverage goes first, so that it never vouches for rows that are gone.
         sizes = _remove(store, "coverage", expired.pop("coverage") + replaced)
         sizes += [size for table, files in expired.items() for size in _remove(store, table, files)]
+        if sizes:
+            forget_before(store, cutoff)
     return Pruned(cutoff, len(sizes), sum(sizes), len(only_copies))
 
 
@@ -121,7 +96,7 @@ def _only_copies(store: Store, expired: list[StoredFile]) -> pa.Table:
             "expired": store.duckdb_paths(connection, expired),
         }
         try:
-            return connection.sql(_ONLY_COPIES, params=paths).to_arrow_table()
+            return connection.sql(read_query("only_copies", "retention"), params=paths).to_arrow_table()
         except duckdb.Error as error:
             reason = " ".join(str(error).split())[:300]
             raise ForensicsError(

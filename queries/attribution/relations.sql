@@ -1,34 +1,43 @@
--- One row per pair of incidents that touch in scope and time, where the first overrides or leads to the second.
+-- One row per pair of incidents where the first overrides the second, or leads to it.
 WITH pairs AS (
+    SELECT first, second, rule.overrides, rule.leads_to
+    FROM touching_pairs
+    JOIN episodes AS first ON first.incident_id = first_id
+    JOIN episodes AS second ON second.incident_id = second_id
+    JOIN cause_rules AS rule ON rule.cause = first.cause
+),
+
+-- What struck one runner is tied only to incidents that name that runner, or none at all.
+of_one_runner AS (
+    SELECT pairs.* FROM pairs
+    LEFT JOIN incident_runners AS in_second ON in_second.incident_id = second.incident_id AND in_second.runner = first.struck_runner
+    LEFT JOIN incident_runners AS in_first ON in_first.incident_id = first.incident_id AND in_first.runner = second.struck_runner
+    WHERE (first.struck_runner IS NULL OR NOT second.names_runners OR in_second.runner IS NOT NULL)
+        AND (second.struck_runner IS NULL OR NOT first.names_runners OR in_first.runner IS NOT NULL)
+),
+
+weighed AS (
     SELECT
         first.incident_id AS first_id, second.incident_id AS second_id,
-        list_contains(first.overrides, second.cause) AND first.certainty >= least(second.certainty, 2)
-            OR second.is_fallback AND NOT first.is_fallback AND first.certainty >= 2 AND first.struck_runner IS NULL AS may_override,
-        list_contains(first.leads_to, second.cause) AND first.certainty >= least(second.certainty, 2) AS may_lead,
-        -- To override, an incident must account for at least half of the time in which the other was seen.
+        -- A hint neither replaces nor explains a firm finding.
+        first.certainty >= least(second.certainty, likely()) AS is_sure_enough,
+        list_contains(leads_to, second.cause) AS is_named_root,
+        list_contains(overrides, second.cause) AS is_named_replacement,
+        second.is_fallback AND NOT first.is_fallback AND first.certainty >= likely() AND first.struck_runner IS NULL AS beats_fallback,
         coalesce(
-            least(first.holds_until, second.last_seen + INTERVAL 30 SECOND) - greatest(first.started_at - INTERVAL 30 SECOND, second.started_at)
-                >= (second.last_seen - second.started_at) / 2,
+            first.started_at <= second.last_seen + longest_reporting_delay() AND second.started_at - longest_aftermath() <= first.holds_until,
             true
-        ) AS covers,
-        coalesce(first.started_at <= second.last_seen + INTERVAL 30 SECOND AND second.started_at - INTERVAL 2 MINUTE <= first.holds_until, true)
-            AS precedes
-    FROM (
-        SELECT * REPLACE (least(holds_until, (SELECT as_of + INTERVAL 1 DAY FROM extent)) AS holds_until)
-        FROM episodes WHERE NOT is_blip
-    ) AS first
-    JOIN episodes AS second ON first.cause != second.cause
-    WHERE (
-        first.scale_set IS NOT DISTINCT FROM second.scale_set
-        OR first.scope = 'controller' AND coalesce(first.cluster = second.cluster, true) AND (second.scale_set IS NOT NULL OR second.job_key IS NULL)
-        OR 'unknown' IN (first.scope, second.scope) AND second.job_key IS NULL
-            AND (SELECT count(*) <= 1 FROM scale_sets) AND NOT (SELECT names_run FROM asked)
-    )
-    AND coalesce(first.struck_runner = second.struck_runner, true)
-    AND (first.struck_runner IS NULL OR second.runner_names IS NULL OR list_contains(second.runner_names, first.struck_runner))
-    AND (second.struck_runner IS NULL OR first.runner_names IS NULL OR list_contains(first.runner_names, second.struck_runner))
+        ) AS comes_first,
+        if(second.last_seen IS NULL, NULL, least(first.holds_until, second.last_seen + longest_reporting_delay()))
+            - greatest(first.started_at - longest_reporting_delay(), second.started_at) AS overlap,
+        -- To override, an incident must account for at least half of the time in which the other was seen.
+        coalesce(overlap >= (second.last_seen - second.started_at) / 2, true) AS covers_half
+    FROM of_one_runner
 )
 
-SELECT first_id, second_id, may_override AND covers AND precedes AS does_override, may_lead AND precedes AS does_lead
-FROM pairs
-WHERE does_override OR does_lead
+SELECT
+    first_id, second_id,
+    (is_named_replacement AND is_sure_enough OR beats_fallback) AND covers_half AS does_override,
+    is_named_root AND is_sure_enough AS does_lead
+FROM weighed
+WHERE comes_first AND (does_override OR does_lead)

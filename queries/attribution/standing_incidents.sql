@@ -1,19 +1,8 @@
--- The incidents that no other overrides, each with those that it led to, directly or not.
-WITH RECURSIVE standing AS (
-    FROM episodes WHERE incident_id NOT IN (SELECT second_id FROM relations WHERE does_override)
-),
+-- The incidents that no other overrides, each with the number of causes that it led to.
+WITH results AS (SELECT root_id AS incident_id, count(DISTINCT result_cause) AS result_count FROM chains GROUP BY ALL)
 
-links AS (
-    SELECT first_id, second_id FROM relations
-    WHERE does_lead AND first_id IN (SELECT incident_id FROM standing) AND second_id IN (SELECT incident_id FROM standing)
-),
-
-chains AS (
-    FROM links
-    UNION
-    SELECT chains.first_id, links.second_id FROM chains JOIN links ON chains.second_id = links.first_id
-)
-
-SELECT standing.*, coalesce(consequences, []) AS consequences
-FROM standing
-LEFT JOIN (SELECT first_id, list(second_id) AS consequences FROM chains WHERE first_id != second_id GROUP BY ALL) ON first_id = incident_id
+SELECT
+    incident_id, cause, scope, cluster, scale_set, struck_runner, job_key, names_runners, is_blip, strikes_jobs, stage, certainty,
+    state, started_at, last_seen, holds_until, cleared_at, ended_at, coalesce(result_count, 0) AS result_count
+FROM episodes LEFT JOIN results USING (incident_id)
+WHERE incident_id NOT IN (SELECT second_id FROM relations WHERE does_override)

@@ -24,13 +24,19 @@ command = "kubectl get pods -n {controller_namespace} -l {controller_labels}"
 step = "prevent"
 why = "Upgrade with helm --atomic, and alert on restarts of the controller."
 */
-WITH crashes AS (
+WITH beside_panics AS MATERIALIZED (
+    SELECT capture, text FROM stored_logs SEMI JOIN (FROM signals WHERE signal = 'panic' AND component = 'unknown') USING (capture)
+),
+
+traced AS (SELECT capture FROM beside_panics WHERE regexp_matches(text, controller_trace_pattern())),
+
+crashes AS (
     FROM signals
     WHERE signal IN ('manager-failed', 'panic') AND component = 'controller'
         OR signal = 'manager-failed' AND component = 'unknown'
         -- A pasted panic is the controller's only if its trace says so.
         OR signal = 'panic' AND component = 'unknown'
-            AND capture IN (SELECT capture FROM stored_logs WHERE regexp_matches(text, controller_trace_pattern()))
+            AND capture IN (FROM traced)
         OR signal IN ('container-failed', 'crash-looping', 'out-of-memory', 'cannot-start') AND scope = 'controller'
 )
 

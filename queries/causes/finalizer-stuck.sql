@@ -88,7 +88,7 @@ why = "Uninstall scale sets first, then their secrets, then the controller."
 WITH deleting AS (
     FROM revisions
     WHERE is_latest AND change != 'DELETED' AND deleting_since IS NOT NULL AND kind NOT IN ('Pod', 'Node')
-        AND (time IS NULL OR deleting_since < (SELECT examined_until FROM extent) - INTERVAL 3 MINUTE)
+        AND (time IS NULL OR deleting_since < (SELECT observed_until FROM extent) - INTERVAL 3 MINUTE)
 ),
 
 -- Waiting for a running job is what a deletion should do.

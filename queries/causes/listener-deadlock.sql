@@ -46,7 +46,7 @@ SELECT *, CASE WHEN idle > 0 THEN 'confirmed' WHEN busy >= amount THEN 'possible
 FROM withheld
 UNION ALL BY NAME
 SELECT
-    scale_set, cluster, time, since, runner_set.source, runner_set.line, 'object' AS origin,
+    scale_set, cluster, time, since, 'infinity'::TIMESTAMP AS until, runner_set.source, runner_set.line, 'object' AS origin,
     format('EphemeralRunnerSet {}: replicas: {}, {} idle, no listener', runner_set.name, runner_set.replicas, idle) AS text,
     CASE
         WHEN update_strategy = 'eventual' AND listeners_were_listed THEN 'confirmed'

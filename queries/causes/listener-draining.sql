@@ -33,7 +33,7 @@ WHERE signal = 'listener-withheld' AND amount <= (
 )
 UNION ALL BY NAME
 SELECT
-    scale_set, cluster, time, since, example.source, example.line, 'object' AS origin,
+    scale_set, cluster, time, since, 'infinity'::TIMESTAMP AS until, example.source, example.line, 'object' AS origin,
     format('EphemeralRunner {}: phase: {}, has a job; no listener', example.name, coalesce(example.phase, '')) AS text,
     if(listeners_were_listed OR phase = 'Pending', 'likely', 'possible') AS confidence
 FROM listenerless_sets

@@ -23,7 +23,7 @@ step = "prevent"
 why = "Check that runner pods can reach GitHub's broker. On 0.12.0, upgrade to 0.12.1."
 */
 WITH jobless AS (
-    SELECT *, coalesce(least(connected_at, gone_at), (SELECT examined_until FROM extent)) AS seen_until FROM runners WHERE NOT took_job
+    SELECT *, coalesce(least(connected_at, gone_at), (SELECT observed_until FROM extent)) AS seen_until FROM runners WHERE NOT took_job
 ),
 
 -- Only its own log shows that a runner never connected; an idle one looks the same from outside.

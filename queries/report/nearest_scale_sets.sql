@@ -2,7 +2,7 @@
 WITH thresholds AS (SELECT 2 AS most_edits_in_a_typo),
 
 unserved AS (
-    SELECT labels[-1] AS label FROM job_timeline WHERE is_asked AND scale_set IS NULL AND NOT has_started AND NOT is_hosted
+    SELECT labels[-1] AS label FROM asked_jobs WHERE scale_set IS NULL AND NOT has_started AND NOT is_hosted
 ),
 
 described AS (SELECT scale_set, labels[1] AS meant FROM scale_sets WHERE is_described),

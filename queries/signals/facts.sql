@@ -1,5 +1,11 @@
 -- One row per statement that the wording table knows, or that sounds like a failure, with what it concerns.
-WITH worded AS (
+WITH in_steps AS (
+    SELECT statement_id, step_passed, is_administrators_step
+    FROM (FROM statements SEMI JOIN job_log_steps USING (capture)) AS said
+    ASOF JOIN job_log_steps ON job_log_steps.capture = said.capture AND said.line >= step_line
+),
+
+worded AS (
     SELECT
         said.* REPLACE (
             coalesce(said.signal, known.signal, if(level IN ('ERROR', 'FATAL') OR origin = 'event' AND level = 'WARN', 'unknown-error', NULL))
@@ -24,7 +30,7 @@ WITH worded AS (
             ELSE coalesce(strength, 'confirmed')
         END AS strength
     FROM statements AS said
-    ASOF LEFT JOIN job_log_steps ON job_log_steps.capture = said.capture AND said.line >= step_line
+    LEFT JOIN in_steps USING (statement_id)
     LEFT JOIN fault_matches USING (statement_id)
     -- An object's state names its own signal. A row can still give the remedy for it.
     LEFT JOIN wordings AS known ON wording = coalesce(step, fault) AND coalesce(said.signal = known.signal, true)
@@ -55,7 +61,7 @@ kept AS (
 
 SELECT
     row_number() OVER (ORDER BY time, source, line, signal) AS fact_id,
-    time, coalesce(since, time) AS since, signal, wording, strength, origin, voice, said_by, component, level, cluster,
+    time, coalesce(since, time) AS since, seen_at, signal, wording, strength, origin, voice, said_by, component, level, cluster,
     CASE
         WHEN scale_set IS NOT NULL THEN 'scale-set'
         WHEN component = 'controller' AND (

@@ -30,7 +30,7 @@ started AS (
 )
 
 SELECT
-    started.* EXCLUDE (runner_key) REPLACE (coalesce(started.run_id, context.run_id) AS run_id),
+    started.* REPLACE (coalesce(started.run_id, context.run_id) AS run_id),
     try_cast(attempt AS INTEGER) AS attempt
 FROM started
 LEFT JOIN context ON context.runner = runner_key AND context.scale_set IS NOT DISTINCT FROM started.scale_set

@@ -1,5 +1,5 @@
 -- What object revisions state. A milestone is stated once, by the first revision that shows it. Its time is that
--- revision's if the change was watched, and else the time that the object itself records.
+-- revision's if the change was watched, and else the time that the object itself records. `seen_at` is the revision's.
 WITH lifecycle AS (
     SELECT *, unnest([
         if(nth = 1, {
@@ -29,7 +29,7 @@ conditions AS (
 
 stated AS (
     SELECT
-        cluster, source, line, kind, namespace, name, uid, component, subject, run_id,
+        cluster, source, line, kind, namespace, name, uid, component, subject, seen_at, run_id,
         step.at AS time, step.signal, step.text, if(step.signal LIKE 'job-%', status.jobDisplayName, node) AS detail
     FROM lifecycle
     WHERE step.signal IS NOT NULL
@@ -37,7 +37,7 @@ stated AS (
 
     UNION ALL BY NAME
     SELECT
-        cluster, source, line, kind, namespace, name, uid, component, subject, time,
+        cluster, source, line, kind, namespace, name, uid, component, subject, seen_at, time,
         concat_ws(', ', 'phase: ' || status.phase, 'reason: ' || status.reason, 'message: ' || status.message) AS text,
         if(status.phase = 'Outdated', 'runner-deprecated', NULL) AS signal,
         text AS complaint
@@ -47,21 +47,21 @@ stated AS (
     -- A row of `kubectl get pods` gives no reason for a wait, only its length.
     UNION ALL BY NAME
     SELECT
-        cluster, source, line, kind, namespace, name, uid, component, subject, time,
+        cluster, source, line, kind, namespace, name, uid, component, subject, seen_at, time,
         'STATUS: ' || status.printed.status || ', AGE: ' || status.printed.age AS text, text AS complaint
     FROM revisions
     WHERE kind = 'Pod' AND status.phase = 'Pending' AND regexp_matches(text, long_listed_wait_pattern())
 
     UNION ALL BY NAME
     SELECT
-        cluster, source, line, kind, namespace, name, uid, component, subject, time,
+        cluster, source, line, kind, namespace, name, uid, component, subject, seen_at, time,
         'runner-counts' AS signal, status.failedEphemeralRunners AS amount, 'failedEphemeralRunners: ' || amount AS text
     FROM revisions
     WHERE kind = 'EphemeralRunnerSet' AND change != 'DELETED' AND status.failedEphemeralRunners > 0
 
     UNION ALL BY NAME
     SELECT
-        cluster, source, line, kind, namespace, name, uid, component, subject, time,
+        cluster, source, line, kind, namespace, name, uid, component, subject, seen_at, time,
         if(change = 'LISTED', condition.lastTransitionTime, NULL) AS since,
         concat_ws(': ', condition.type, condition.reason, condition.message) AS text,
         text AS complaint
@@ -73,7 +73,7 @@ stated AS (
 
     UNION ALL BY NAME
     SELECT
-        cluster, source, line, kind, namespace, name, uid, component, subject, container, time,
+        cluster, source, line, kind, namespace, name, uid, component, subject, seen_at, container, time,
         if(change = 'LISTED', created_at, NULL) AS since,
         concat_ws(': ', concat_ws(' ', if(is_init, 'init container', 'container'), container, 'waiting'), waiting.reason, waiting.message) AS text,
         text AS complaint
@@ -82,7 +82,7 @@ stated AS (
 
     UNION ALL BY NAME
     SELECT
-        cluster, source, line, kind, namespace, name, uid, component, subject, container,
+        cluster, source, line, kind, namespace, name, uid, component, subject, seen_at, container,
         if(nth > 1 AND time < started_at + INTERVAL 1 SECOND, time, started_at) AS time,
         'container-started' AS signal, concat_ws(' ', 'container', container, 'running') AS text
     FROM container_states
@@ -91,7 +91,7 @@ stated AS (
 
     UNION ALL BY NAME
     SELECT
-        cluster, source, line, kind, namespace, name, uid, component, subject, container,
+        cluster, source, line, kind, namespace, name, uid, component, subject, seen_at, container,
         if(is_ended AND nth > 1 AND time < ended.finishedAt + INTERVAL 3 SECOND, time, coalesce(ended.finishedAt, time)) AS time,
         CASE
             WHEN ended.reason = 'OOMKilled' THEN 'out-of-memory'

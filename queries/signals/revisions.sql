@@ -28,7 +28,7 @@ WITH parsed AS (
 )
 
 SELECT
-    cluster, capture, source, line, time, change, kind, namespace, name, uid, run_id, body,
+    cluster, capture, source, line, time, time AS seen_at, change, kind, namespace, name, uid, run_id, body,
     scale_set AS labelled_scale_set,
     coalesce(uid, concat_ws('/', kind, namespace, name)) AS identity,
     doc.metadata.creationTimestamp AS created_at,

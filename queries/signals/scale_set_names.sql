@@ -31,5 +31,8 @@ named AS (
 
 SELECT
     cluster, namespace, name,
-    concat(if(count(cluster) OVER (PARTITION BY namespace, name) > 1, cluster || ':', ''), namespace, '/', name) AS scale_set
-FROM named
+    concat(if(is_shared, cluster || ':', ''), namespace, '/', name) AS scale_set
+FROM (
+    SELECT *, count(cluster) OVER (PARTITION BY namespace, name) > 1 OR (namespace, name) IN (SELECT (namespace, name) FROM shared_names) AS is_shared
+    FROM named
+)

@@ -24,8 +24,8 @@ WITH logged AS (
 ),
 
 everything AS (
-    FROM logged
-    UNION ALL BY NAME SELECT *, 'event' AS origin FROM event_facts
+    SELECT *, time AS seen_at FROM logged
+    UNION ALL BY NAME SELECT *, time AS seen_at, 'event' AS origin FROM event_facts
     UNION ALL BY NAME SELECT *, 'object' AS origin FROM object_facts
 )
 

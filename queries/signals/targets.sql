@@ -6,6 +6,8 @@ SELECT
     number_field(text, 'min') AS min_runners,
     number_field(text, 'max') AS max_runners,
     greatest(assigned, decision - min_runners) AS demand,
-    demand > coalesce(lag(demand) OVER (PARTITION BY scale_set ORDER BY fact_id), 0) AS demand_rose
+    demand > coalesce(lag(demand) OVER decisions, 0) AS demand_rose,
+    lag(fact_id) OVER decisions AS previous_fact_id
 FROM signals
 WHERE signal = 'target'
+WINDOW decisions AS (PARTITION BY scale_set ORDER BY fact_id)

@@ -32,8 +32,9 @@ by_labels AS (
 matched AS (FROM by_runner UNION FROM by_labels),
 
 by_flag AS (
-    SELECT job_key, asked_scale_sets.scale_set
-    FROM (FROM known_jobs WHERE NOT has_started AND NOT looks_hosted AND job_key NOT IN (SELECT job_key FROM matched)) AS job, asked_scale_sets
+    SELECT job_key, unnest(assumed_scale_sets) AS scale_set
+    FROM known_jobs ANTI JOIN matched USING (job_key)
+    WHERE NOT has_started AND NOT looks_hosted
 )
 
 SELECT job_key, scale_set, count(*) OVER (PARTITION BY job_key) > 1 AS is_ambiguous

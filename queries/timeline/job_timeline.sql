@@ -6,18 +6,18 @@ WITH placed AS (
 ),
 
 demand AS (
-    SELECT scale_set, time FROM targets WHERE demand > 0
-    UNION ALL SELECT scale_set, time FROM signals WHERE signal = 'job-assigned'
+    SELECT scale_set, time, fact_id FROM targets WHERE demand > 0
+    UNION ALL SELECT scale_set, time, fact_id FROM signals WHERE signal = 'job-assigned'
 ),
 
 assigned AS (
-    SELECT placed.*, if(demand.time <= waited_until, greatest(demand.time, queued_at), NULL) AS assigned_at
+    SELECT placed.*, if(demand.time <= waited_until, greatest(demand.time, queued_at), NULL) AS assigned_at, demand.fact_id AS assigned_fact_id
     FROM placed ASOF LEFT JOIN demand ON placed.scale_set = demand.scale_set AND placed.queued_at <= demand.time
 ),
 
 -- A queued job has no runner of its own; the oldest jobless one that is still trying stands in for it.
 stand_ins AS (
-    SELECT job_key, arg_min(runners.runner, (has_failed, created_at)) AS runner
+    SELECT job_key, arg_min(runners.runner, (has_failed, created_at, runners.runner)) AS runner
     FROM assigned JOIN runners USING (scale_set)
     WHERE NOT has_started AND NOT took_job AND connected_at IS NULL
         AND created_at <= waited_until AND coalesce(gone_at >= waited_until, true)
@@ -28,18 +28,7 @@ SELECT
     assigned.*,
     own.runner AS own_runner,
     own.runner IS NOT NULL AND has_started AS runner_was_seen,
-    own.created_at AS runner_created_at, own.first_pod_at, own.last_pod_at, own.scheduled_at, own.container_at, own.connected_at,
-    coalesce(
-        (assigned.run_id = asked.run_id OR asked.run_id IS NULL AND assigned.job_id = asked.job_id OR NOT names_run)
-        AND coalesce(assigned.job_id = asked.job_id, true)
-        AND coalesce(assigned.attempt = asked.attempt, true)
-        AND coalesce(lower(assigned.repository) = lower(asked.repository), true)
-        AND (asked.runner IS NULL OR assigned.runner = asked.runner)
-        AND (asked.scale_set IS NULL OR assigned.scale_set IN (FROM asked_scale_sets))
-        AND (names_run OR coalesce(coalesce(completed_at, waited_until) >= asked.since, true) AND coalesce(queued_at <= asked.until, true)),
-        false
-    ) AS is_asked
+    own.created_at AS runner_created_at, own.first_pod_at, own.last_pod_at, own.scheduled_at, own.container_at, own.connected_at
 FROM assigned
 LEFT JOIN stand_ins USING (job_key)
 LEFT JOIN runners AS own ON own.runner = coalesce(assigned.runner, stand_ins.runner) AND own.scale_set = assigned.scale_set
-CROSS JOIN asked

@@ -26,7 +26,8 @@ heard AS (
         -- A runner that was still starting was made for an earlier job than the last one heard of: this one.
         least(rise.time, if(connected_at < coalesce(rise.time, start.started_at - INTERVAL 30 SECOND), NULL, created_at), start.started_at) AS heard_at,
         -- A job that came with a new listener, or out of a full queue, had been waiting for an unknown time.
-        coalesce(session.time >= heard_at - INTERVAL 5 SECOND OR backlog.assigned > backlog.max_runners, false) AS waited_unseen
+        coalesce(session.time >= heard_at - INTERVAL 5 SECOND OR backlog.assigned > backlog.max_runners, false) AS waited_unseen,
+        [rise.fact_id, backlog.fact_id, session.fact_id] AS heard_fact_ids
     FROM (
         FROM job_starts
         WHERE run_id IS NOT NULL AND coalesce(runner NOT IN (SELECT taken_by FROM listed WHERE taken_by IS NOT NULL), true)
@@ -52,25 +53,25 @@ everything AS (
         run_id, attempt, name, repository, runner, heard.scale_set, started_at, job_finished_at AS completed_at,
         if(job_finished_at IS NULL AND gone_at IS NULL, 'in_progress', 'completed') AS status,
         CASE lower(job_result) WHEN 'succeeded' THEN 'success' WHEN 'failed' THEN 'failure' WHEN 'canceled' THEN 'cancelled' END AS conclusion,
-        heard_at AS queued_at, waited_unseen, true AS has_started, 'cluster' AS known_from
+        heard_at AS queued_at, waited_unseen, heard_fact_ids, runner_key, true AS has_started, 'cluster' AS known_from
     FROM heard
     UNION ALL BY NAME
-    SELECT run_id, job_id, attempt, 'queued' AS status, coalesce(asked.since, extent.since) AS queued_at, false AS has_started, 'user' AS known_from
-    FROM asked, extent
-    WHERE names_run AND asked.scale_set IS NOT NULL
-        AND NOT EXISTS (FROM listed WHERE listed.run_id = asked.run_id OR listed.job_id = asked.job_id)
-        AND NOT EXISTS (FROM heard WHERE heard.run_id = asked.run_id)
+    SELECT run_id, job_id, attempt, 'queued' AS status, since AS queued_at, false AS has_started, 'user' AS known_from
+    FROM assumed WHERE is_stand_in
+),
+
+told AS (
+    SELECT job.*, assumed.until AS assumed_until, assumed.scale_sets AS assumed_scale_sets
+    FROM everything AS job LEFT JOIN assumed ON coalesce(assumed.run_id = job.run_id, assumed.job_id = job.job_id)
 )
 
 SELECT
-    row_number() OVER (ORDER BY queued_at, everything.run_id, everything.job_id, everything.runner) AS job_key,
-    everything.*,
-    greatest(queued_at, if(
-        has_started, started_at, coalesce(completed_at, asked.until, greatest(answered_at, as_of))
-    )) AS waited_until,
+    stable_id((known_from, run_id, job_id, attempt, runner_key)) AS job_key,
+    told.* EXCLUDE (assumed_until, runner_key),
+    greatest(queued_at, if(has_started, started_at, coalesce(completed_at, assumed_until, greatest(answered_at, as_of)))) AS waited_until,
     coalesce(
-        runner_group = 'GitHub Actions' OR everything.runner LIKE 'GitHub Actions %' OR everything.runner = 'Hosted Agent'
+        runner_group = 'GitHub Actions' OR runner LIKE 'GitHub Actions %' OR runner = 'Hosted Agent'
         OR len(labels) = 1 AND regexp_matches(labels[1], '^(ubuntu|windows|macos)-(latest|slim|\d[\d.]*)(-(arm|x?large|intel))?$'),
         false
     ) AS looks_hosted
-FROM everything, asked, extent
+FROM told, extent

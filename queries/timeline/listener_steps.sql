@@ -3,6 +3,7 @@ SELECT
     *,
     signal IN ('listener-deleted', 'listener-exited') OR level IS NOT DISTINCT FROM 'FATAL' AS is_exit,
     lag(signal) OVER steps AS previous_signal,
+    lag(fact_id) OVER steps AS previous_fact_id,
     lead(time) OVER steps AS next_time
 FROM signals
 WHERE time IS NOT NULL AND (

@@ -11,13 +11,16 @@ WITH seen AS (
         min(time) FILTER (signal = 'job-finished') AS job_finished_at,
         arg_min(detail, fact_id) FILTER (signal = 'job-finished') AS job_result,
         min(time) FILTER (signal IN ('runner-retired', 'runner-stopping')) AS retired_at,
-        min(time) FILTER (signal IN ('runner-gone', 'runner-deleting', 'runner-finished')) AS gone_at,
+        min(time) FILTER (signal IN ('runner-gone', 'runner-deleting', 'runner-finished') OR is_replaced) AS gone_at,
+        min(time) FILTER (signal IN ('runner-gone', 'runner-finished', 'job-finished') OR is_replaced) AS done_at,
+        max(seen_at) AS last_seen_at,
         max(time) FILTER (signal = 'pod-gone' AND component != 'job-pod') AS last_pod_gone_at,
         bool_or(signal = 'retries-spent')
             OR coalesce(max(time) FILTER (signal IN ('container-failed', 'pod-refused')) >= last_pod_at, false) AS has_failed,
         bool_or(origin = 'log' AND component = 'runner') AS has_log,
         bool_or(origin = 'object' AND signal = 'runner-registered') AS has_status
-    FROM signals
+    -- The controller says so as it deletes the runner.
+    FROM (SELECT *, signal = 'retries-restarted' AND origin = 'log' AS is_replaced FROM signals)
     WHERE runner IS NOT NULL
     GROUP BY ALL
 ),

@@ -1,13 +1,9 @@
 -- One row per unbroken span in which a source was watched.
-WITH ordered AS (
-    SELECT
-        *,
-        coalesce(since > max(until) OVER (
-            PARTITION BY cluster, kind, source, pod_uid ORDER BY since ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
-        ) + INTERVAL 1 SECOND, true) AS starts_span
+WITH spans AS (
+    SELECT cluster, kind, source, namespace, pod, pod_uid, since, until, (cluster, kind, source, pod_uid, since IS NULL) AS strand
     FROM stored_coverage WHERE NOT gap
 )
 
 SELECT cluster, kind, source, max(namespace) AS namespace, max(pod) AS pod, pod_uid, min(since) AS since, max(until) AS until
-FROM (SELECT *, sum(starts_span::INT) OVER (PARTITION BY cluster, kind, source, pod_uid ORDER BY since) AS span FROM ordered)
-GROUP BY cluster, kind, source, pod_uid, span
+FROM with_stretch(spans, INTERVAL 1 SECOND)
+GROUP BY cluster, kind, source, pod_uid, strand, stretch

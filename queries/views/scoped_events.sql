@@ -6,4 +6,4 @@ WITH named AS (
 
 placed AS (FROM with_scale_set(named))
 
-FROM with_subject_mark(placed)
+FROM with_subject_mark(placed) WHERE is_shown(time)

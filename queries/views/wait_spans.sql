@@ -1,3 +1,4 @@
 -- One row per span of a job's wait.
-SELECT run_id, job_id, runner, scale_set, stage, since, until, epoch(until - since) AS seconds, cause
-FROM job_spans JOIN job_timeline USING (job_key)
+CREATE VIEW wait_spans AS
+SELECT run_id, job_id, runner, scale_set, span.stage, span.since, span.until, epoch(span.until - span.since) AS seconds, span.cause
+FROM (SELECT *, unnest(wait) AS span FROM digested_judged_jobs)

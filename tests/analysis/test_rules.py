@@ -1,10 +1,12 @@
 import re
 
+import duckdb
 import pytest
 
-from forensics.analysis.catalogue import load_causes
-from forensics.analysis.library import LAYERS, definitions, names_in
-from forensics.analysis.wording import wordings
+from forensics.analysis.rules.catalogue import load_causes
+from forensics.analysis.rules.wording import wordings
+from forensics.analysis.sql.library import LAYERS, definitions
+from forensics.analysis.sql.references import names_used
 from forensics.errors import ForensicsError
 from tests.conftest import ROOT
 from tests.queries.scenario import SECRET_ERROR, Scenario
@@ -50,7 +52,7 @@ def test_a_missing_rules_folder_is_refused(tmp_path):
 
 def test_headers_name_only_causes_and_signals_that_exist():
     causes = load_causes().causes
-    sql = "".join(one.sql for one in definitions().values() if one.layer in ("signals", "timeline"))
+    sql = "".join(one.read() for one in definitions().values() if one.layer in ("signals", "timeline"))
     signals = {row.signal for row in wordings()} | set(re.findall(r"'([a-z-]+)'", sql))
     for cause in causes:
         assert {*cause.leads_to, *cause.overrides} <= {other.id for other in causes}, cause.id
@@ -64,5 +66,9 @@ def test_headers_name_only_causes_and_signals_that_exist():
 
 def test_sql_reads_only_its_own_layer_and_those_below():
     for definition in definitions().values():
-        layers = {definitions()[name].layer for name in names_in(definition.sql) if name in definitions()}
+        layers = {
+            definitions()[name].layer
+            for name in names_used(duckdb.default_connection(), definition.read())
+            if name in definitions()
+        }
         assert layers <= set(LAYERS[: LAYERS.index(definition.layer) + 1]), definition.name

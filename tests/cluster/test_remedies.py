@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from forensics.analysis.catalogue import load_causes
-from forensics.analysis.commands import Aim, runnable
-from forensics.analysis.wording import wordings
+from forensics.analysis.answers.commands import Aim, runnable
+from forensics.analysis.rules.catalogue import load_causes
+from forensics.analysis.rules.wording import wordings
 from tests.lab.cluster import wait_for
 from tests.lab.manifests import FOREVER, arc_object, controller_pod, listener_pod, runner_pod, workflow_pod
 

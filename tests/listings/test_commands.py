@@ -5,7 +5,7 @@ import json
 import re
 import sys
 
-from forensics.analysis.catalogue import load_causes
+from forensics.analysis.rules.catalogue import load_causes
 from tests.listings.conftest import line, store_unredacted
 from tests.render.examples import at
 

@@ -6,7 +6,6 @@ import shutil
 
 import pytest
 
-from forensics.listings import waits
 from tests.github.conftest import gh, hub, new_hub  # noqa: F401
 from tests.listings.conftest import line, store_unredacted
 from tests.render.examples import at
@@ -71,11 +70,9 @@ def test_stages_add_up_to_the_wait_and_lost_time_goes_to_its_cause(run, sample):
     assert re.search(r"\nsecret-unavailable +ci/build +1 +2m \d+s", run("stats", sample("secret-delay")).out)
 
 
-def test_a_large_store_defaults_to_a_recent_window_and_says_so(run, monkeypatch):
-    monkeypatch.setattr(waits, "QUICK_LINES", 1)
+def test_the_default_window_is_the_whole_store(run):
     store_unredacted("logs", [line(1, "old", at(0)), line(2, "new", at(5 * DAY))])
     store_unredacted("jobs", [job(1, 5), job(2, 5, queued=5 * DAY - 60)])
     printed = run("runs", "--format=json")
-    assert [one["run_id"] for one in json.loads(printed.out)] == [2]
-    assert "since 2026-03-04T10:00:00Z" in printed.err
-    assert len(json.loads(run("runs", "--format=json", "--since", at(0)).out)) == 2
+    assert [one["run_id"] for one in json.loads(printed.out)] == [1, 2]
+    assert [one["run_id"] for one in json.loads(run("runs", "--format=json", "--since", at(DAY)).out)] == [2]

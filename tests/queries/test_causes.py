@@ -2,7 +2,7 @@
 
 import pytest
 
-from forensics.analysis.catalogue import load_causes
+from forensics.analysis.rules.catalogue import load_causes
 from tests.queries.examples import END, MATCHES, NEAR_MISSES
 from tests.queries.scenario import Scenario, confident
 

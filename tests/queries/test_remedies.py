@@ -5,8 +5,8 @@ import json
 import pytest
 import yaml
 
-from forensics.analysis.commands import Aim, runnable
-from forensics.analysis.placeholders import prose
+from forensics.analysis.answers.commands import Aim, runnable
+from forensics.analysis.answers.placeholders import prose
 from forensics.explanation import FixStep
 
 TAINTED = "0/3 nodes are available: 1 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }, "

@@ -5,10 +5,10 @@ import re
 import pytest
 import yaml
 
-from forensics.analysis.catalogue import load_causes
-from forensics.analysis.engine import connect
-from forensics.analysis.remedies import KNOWN_NAMES, names_in_line
-from forensics.analysis.wording import VOICES, wordings
+from forensics.analysis.answers.remedies import KNOWN_NAMES, names_in_line
+from forensics.analysis.rules.catalogue import load_causes
+from forensics.analysis.rules.wording import VOICES, wordings
+from forensics.analysis.sql.engine import connect
 from forensics.explanation import map_text
 from forensics.redaction.output import for_output
 
@@ -32,7 +32,7 @@ def reached():
             detail_in(wording, said), amount_in(wording, said)
         FROM with_fault(examples)
     """
-    with connect(load_causes()) as engine:
+    with connect() as engine:
         return {(voice, text): rest for voice, text, *rest in engine.query(found, {"said": said}).rows}
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from forensics.analysis.catalogue import load_causes
+from forensics.analysis.rules.catalogue import load_causes
 from forensics.explanation import STAGES, Gap, Span, Subject
 from forensics.render.bars import segments
 from forensics.render.causes import print_cause

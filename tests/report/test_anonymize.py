@@ -5,7 +5,7 @@ import shlex
 import polars as pl
 import pytest
 
-from forensics.analysis.catalogue import load_causes
+from forensics.analysis.rules.catalogue import load_causes
 from forensics.explanation import FixStep, map_text
 from forensics.redaction.output import for_output
 from forensics.report.anonymize import Anonymizer

@@ -12,7 +12,7 @@ import duckdb
 import pytest
 
 from forensics.analysis.case import open_case
-from forensics.analysis.engine import Result
+from forensics.analysis.sql.engine import Result
 from forensics.errors import ForensicsError
 from forensics.report.scratch import relation
 from forensics.report.trimming import TRIMMED_REASON

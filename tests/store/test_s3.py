@@ -8,7 +8,13 @@ from datetime import timedelta
 
 import pytest
 
+from forensics.analysis.case import open_case
+from forensics.analysis.digests import periods
+from forensics.analysis.digests.period import Period
+from forensics.analysis.watch import current_incidents
 from forensics.errors import ForensicsError
+from forensics.question import Question
+from forensics.store.bucket_cache import BucketCache
 from forensics.store.location import Store
 from forensics.store.prune import prune
 from forensics.store.s3 import BucketUnreachable
@@ -18,6 +24,7 @@ from forensics.store.writer import Writer
 from forensics.times import now
 from tests.conftest import ROOT, SAMPLES
 from tests.github.conftest import hub, new_hub  # noqa: F401
+from tests.queries.scenario import SECRET_ERROR, Scenario
 from tests.store.bucket import Server
 from tests.store.rows import NOON, eventually, lines, read, write
 from tests.store.test_writer import flush_each
@@ -164,3 +171,27 @@ def test_nothing_is_lost_while_the_bucket_is_down_even_by_a_writer_that_dies(sto
     survivor.close()
     assert read(store) == [*range(20), 100, 101]
     assert list(spool_root(store).iterdir()) == []
+
+
+def test_a_reader_takes_the_digests_that_a_collector_shared(store, monkeypatch, tmp_path):
+    monkeypatch.setattr(periods, "MOST_SHARED_ROWS", 0)
+    scenario = Scenario(tmp_path)
+    scenario.scale_set().error(0, SECRET_ERROR)
+    for hour in (1, 2):
+        scenario.last_until(hour * 3600)
+    scenario.save(store, cluster="eu")
+    expected = scenario.explain().findings[0]
+    current_incidents(store, cluster="eu", since=None)
+
+    digested, digest = [], Period.digest
+    monkeypatch.setattr(
+        Period, "digest", lambda period, *more: digested.append(period.is_last) or digest(period, *more)
+    )
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "laptop"))
+    as_key(monkeypatch, "reader")
+    with open_case(Store.at(store.address), Question()) as case:
+        assert case.explain().findings == [expected]
+    assert digested == [True]
+
+    prune(store, timedelta(days=1))
+    assert [name.partition("-")[0] for name in BucketCache(store).names()] == ["census"]

@@ -57,6 +57,8 @@ spec:
           env:
             - name: FORENSICS_STORE
               value: {{ default "/data/store" .Values.bucket.url | quote }}
+            - name: XDG_CACHE_HOME
+              value: /data/cache
             - name: XDG_STATE_HOME
               value: /data/state
             {{- with .Values.bucket.region }}

@@ -1,0 +1,1 @@
+"""Puts the rows that the queries give into words: the verdict, the findings and their fixes."""

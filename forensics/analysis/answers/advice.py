@@ -1,0 +1,67 @@
+"""What to collect or pass next, where the data gives no firm answer."""
+
+import shlex
+
+from forensics.analysis.sql.engine import Row
+from forensics.explanation import NextStep
+from forensics.question import Question
+
+_CHECKED_ON_GITHUB = {
+    "no-matching-scale-set": "On GitHub, under Settings > Actions > Runners, see whether a runner or scale set with "
+    "these labels is online for this repository; it may be in another cluster.",
+    "job-not-assigned": "On GitHub, under Settings > Actions > Runner groups, see whether the scale set's group allows "
+    "this repository and workflow, and whether another cluster serves the same name.",
+}
+
+
+def github_checks(causes: list[str]) -> list[NextStep]:
+    return [NextStep(why, None) for cause, why in _CHECKED_ON_GITHUB.items() if cause in causes]
+
+
+def next_steps(question: Question, overview: Row, jobs: list[Row]) -> list[NextStep]:
+    run = str(question.run_id) if question.run_id else "RUN_URL"
+    if question.names_run and not jobs:
+        return _for_unknown_run(question, overview, run)
+    if overview["has_failed_step"] and not question.names_run and not overview["known_scale_sets"]:
+        why = "Correct the step that failed. If you still suspect its runner, look at the cluster."
+        return [NextStep(why, "forensics explain RUN_URL --live")]
+    steps = []
+    if question.scale_set and not overview["scale_set_list"]:
+        known = ", ".join(one["name"] for one in overview["known_scale_sets"][:20]) or "none"
+        steps.append(NextStep(f"No scale set {question.scale_set} is in the data. It has: {known}.", None))
+    elif not question.names_run:
+        steps.append(
+            NextStep("Name the run that was slow, so that its own wait can be examined.", "forensics explain RUN_URL")
+        )
+    elif any(job["scale_set"] is None and not job["is_hosted"] for job in jobs) and overview["has_cluster_data"]:
+        steps.append(
+            NextStep("Name the scale set that should serve the job.", f"forensics explain {run} --scale-set NAME")
+        )
+    again = f"forensics explain {run}" if question.names_run else "forensics explain"
+    steps.append(NextStep("If it is still happening, look at the cluster now.", f"{again} --live"))
+    steps.append(NextStep("Keep recording, so that next time the pods' logs outlive the pods.", "forensics collect"))
+    return steps
+
+
+def _for_unknown_run(question: Question, overview: Row, run: str) -> list[NextStep]:
+    if overview["has_run"]:
+        home = overview["run_repository"] or "a repository"
+        seen = f"Run {run} of {home} is in the data, but none of its jobs fits the other options."
+        return [NextStep(seen, f"forensics explain {run}")]
+    repository = shlex.quote(question.repository or "OWNER/REPO")
+    return [
+        NextStep(
+            "The run may be in another repository, or your token may have no access to it. Name the repository, "
+            "or pass the run's URL.",
+            f"forensics explain {run} --repo {repository}",
+        ),
+        NextStep(
+            "It may be a run number, as shown after # on GitHub. The id is the long number in the run's URL.",
+            f"gh run list --repo {repository}",
+        ),
+        NextStep(
+            "A job that never started leaves its id nowhere in the cluster. Without GitHub, name its scale set and "
+            "when it was queued.",
+            f"forensics explain {run} --scale-set NAME --since 40m",
+        ),
+    ]

@@ -1,0 +1,62 @@
+"""How each job went, in words."""
+
+from datetime import timedelta
+
+from forensics.analysis.sql.engine import Row
+from forensics.explanation import Job, Span
+from forensics.times import format_duration
+
+HEALTHY = frozenset({"normal", "slow", "user-failure", "hosted"})
+
+_SENTENCES = {
+    "normal": "Started normally.",
+    "slow": "Started without a fault, but spent {longest} in {stage}{usual}.",
+    "user-failure": "ARC did its part: the job started normally, then {failure}.",
+    "hosted": "Ran on GitHub's own runners, not on ARC.",
+    "hosted-waiting": "Asks for GitHub's own runners, not for ARC's.",
+    "late": "Started late, after {longest} in {stage}{usual}, and the data shows no cause.",
+    "waited-unseen": "May have waited before the cluster heard of it; only GitHub's job list can say how long.",
+    "suspect": "Started, and then a fault on ARC's side may have hit its runner.",
+    "failed-unseen": "Started, then failed{where}, and the data does not show whether ARC had a part in it.",
+    "never-started": "Ended without ever getting a runner, and the data shows no cause.",
+    "waiting": "Has no runner yet, and the data shows no cause.",
+}
+
+
+def job_from(row: Row) -> Job:
+    return Job(
+        id=row["job_id"],
+        name=row["name"],
+        attempt=row["attempt"],
+        scale_set=row["scale_set"],
+        runner=row["runner"],
+        conclusion=row["conclusion"],
+        wait=[Span(since=span["since"], until=span["until"], stage=span["stage"]) for span in row["wait"]],
+        status=row["status"],
+        outcome=_sentence(row),
+        causes=row["causes"],
+    )
+
+
+def _sentence(row: Row) -> str:
+    if row["outcome"] == "diagnosed":
+        return f"{_fate(row)}; cause: {', '.join(row['causes'])}."
+    step = f'its own step "{row["failed_step"]}" failed' if row["failed_step"] else "failed in its own steps"
+    return _SENTENCES[row["outcome"]].format(
+        longest=_duration(row["longest_seconds"] or 0),
+        stage=f"the stage {row['longest_stage']}",
+        usual=f" (usually {_duration(row['usual_seconds'])} on this scale set)" if row["usual_jobs"] else "",
+        where=f' in the step "{row["failed_step"]}"' if row["failed_step"] else "",
+        failure="timed out" if row["conclusion"] == "timed_out" else step,
+    )
+
+
+def _fate(row: Row) -> str:
+    if not row["has_started"]:
+        return "Never got a runner" if row["status"] == "completed" else "Still queued"
+    ending = {"success": "succeeded", "failure": "failed", "cancelled": "was cancelled", "timed_out": "timed out"}
+    return f"Started, then {ending[row['conclusion']]}" if row["conclusion"] in ending else "Started"
+
+
+def _duration(seconds: float) -> str:
+    return format_duration(timedelta(seconds=seconds))

@@ -1,0 +1,61 @@
+"""The verdict in one sentence."""
+
+from forensics.analysis.answers.outcomes import HEALTHY, job_from
+from forensics.analysis.sql.engine import Row
+from forensics.explanation import Evidence, Finding, Verdict
+from forensics.question import Question
+
+
+def summary(
+    question: Question,
+    verdict: Verdict,
+    findings: list[Finding],
+    jobs: list[Row],
+    overview: Row,
+    odd_lines: list[Evidence],
+) -> str:
+    if verdict == "diagnosed":
+        return _diagnosis(question, findings)
+    if verdict == "inconclusive" and findings:
+        return f"No firm cause. One is possible: {findings[0].summary}"
+    if question.names_run:
+        return _of_run(question, jobs)
+    named = question.runner or question.scale_set
+    if verdict == "healthy":
+        started = f"Every job of {named} started normally" if named else "Every job in the data started normally"
+        failed = sum(job["outcome"] == "user-failure" for job in jobs)
+        return f"{started}; {failed} then failed in a step of the workflow." if failed else f"{started}."
+    return _without_a_cause(f" for {named}" if named else "", overview, odd_lines)
+
+
+def _diagnosis(question: Question, findings: list[Finding]) -> str:
+    confident = [finding for finding in findings if finding.confidence != "possible"]
+    consequences = {(finding.scale_set, cause) for finding in confident for cause in finding.led_to}
+    roots = [finding for finding in confident if (finding.scale_set, finding.cause) not in consequences]
+    if question.names_run or len(roots) <= 1:
+        return findings[0].summary
+    ongoing = sum(finding.state == "ongoing" for finding in roots)
+    return f"{len(roots)} incidents, {ongoing} of them ongoing." if ongoing else f"{len(roots)} incidents."
+
+
+def _of_run(question: Question, jobs: list[Row]) -> str:
+    if not jobs:
+        return f"{'Run' if question.run_id else 'Job'} {question.run_id or question.job_id} is not in the data."
+    worst = min(jobs, key=lambda job: (job["outcome"] in HEALTHY, job["outcome"] == "normal"))
+    if worst["outcome"] == "normal":
+        return "The job started normally." if len(jobs) == 1 else f"All {len(jobs)} jobs started normally."
+    outcome = job_from(worst).outcome
+    return outcome if outcome.startswith("ARC") else f"The job {outcome[0].lower()}{outcome[1:]}"
+
+
+def _without_a_cause(subject: str, overview: Row, odd_lines: list[Evidence]) -> str:
+    if overview["has_foreign_pods"] and not overview["has_cluster_data"]:
+        return "No pod in the data is named like ARC's. Give the controller's, the listener's or a runner's output."
+    if overview["has_failed_step"] and not subject:
+        return (
+            "A job failed in one of its own steps, and no line proves a fault of ARC. These lines say most about why."
+        )
+    if odd_lines:
+        stand_out = "one line stands" if len(odd_lines) == 1 else "these lines stand"
+        return f"No known cause is proven{subject}, but {stand_out} out."
+    return f"The data shows no known fault{subject}."

@@ -1,0 +1,163 @@
+"""A store opened for one question. Every command gets its rows from here."""
+
+import re
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, timedelta
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import duckdb
+
+from forensics.analysis.digests.digesting import open_ledger
+from forensics.analysis.digests.files import Files
+from forensics.analysis.digests.ledger import SUMMED_UP, Ledger
+from forensics.analysis.digests.parts import parts_of
+from forensics.analysis.digests.span import Span
+from forensics.analysis.rules.catalogue import load_causes
+from forensics.analysis.sql.builder import Recipe, Step
+from forensics.analysis.sql.engine import MEGABYTES, Engine, Row, connect, table, view
+from forensics.analysis.sql.literals import select_files, select_rows
+from forensics.errors import ForensicsError
+from forensics.question import Question
+from forensics.store.cache import Cache, open_cache
+from forensics.store.location import Store
+from forensics.store.schema import DAY_COLUMN, TABLES, Table
+
+_RETRIES = 4
+_ASKED_TYPES = {
+    **dict.fromkeys(("run_id", "job_id"), "BIGINT"),
+    **dict.fromkeys(("repository", "scale_set", "runner"), "VARCHAR"),
+    **dict.fromkeys(("since", "until"), "TIMESTAMP"),
+    "attempt": "INTEGER",
+    "names_run": "BOOLEAN",
+}
+# The documented views that are too large to keep, with their times. They are worked out again, period by period.
+_GATHERED = {"lines": "time", "signals": "time", "runner_attempts": "created_at"}
+_NEAR = timedelta(hours=1)  # --since and --until spare the reading of rows farther outside them than this
+_QUERY_FAULTS = (duckdb.BinderException, duckdb.CatalogException, duckdb.ParserException, duckdb.ConversionException)
+
+_Value = TypeVar("_Value")
+
+
+class Reading:
+    """Its engine has the stored rows and all that is digested from them. Nothing is digested until SQL needs it."""
+
+    def __init__(
+        self, store: Store, question: Question, engine: Engine, cache: Cache, scratch: Path, megabytes: int
+    ) -> None:
+        self.engine = engine
+        self._cache = cache
+        self.catalogue = load_causes(question.rules)
+        self._store, self._question, self._scratch, self._megabytes = store, question, scratch, megabytes
+        self._near = Span.of(question.since, question.until).widened(_NEAR.total_seconds())
+        self._assumed: list[Row] = []
+        self._ledger: Ledger | None = None
+        self._files = Files(store, question.cluster)
+        self._recipes: dict[str, Recipe] = {}
+        engine.give(asked=table(select_rows([{name: getattr(question, name) for name in _ASKED_TYPES}], _ASKED_TYPES)))
+        self.offer(
+            extent=lambda: self.ledger.select("store_extent"),
+            scale_sets=lambda: self.ledger.select("known_scale_sets"),
+            **{name: partial(self._select_summed_up, name) for name in SUMMED_UP},
+            **{f"digested_{name}": partial(self._select_judged, name) for name in ("judged_jobs", "wait_measures")},
+            **{f"stored_{name}": partial(self._select_stored, name) for name in TABLES},
+            **{name: partial(self._select_gathered, name) for name in _GATHERED},
+        )
+
+    @property
+    def ledger(self) -> Ledger:
+        if not self._ledger:
+            self._ledger = open_ledger(self._cache, self._files, self.catalogue, self._assumed, self._megabytes)
+        return self._ledger
+
+    @property
+    def skipped_rules(self) -> list[str]:
+        return sorted([*self.catalogue.skipped, *(self._ledger.skipped_rules if self._ledger else ())])
+
+    def offer(self, kind: Callable[[str], Recipe] = view, /, **queries: Callable[[], str]) -> None:
+        """Gives the engine relations whose SQL is written only when they are needed."""
+        recipes: dict[str, Recipe] = {name: partial(_step, kind, write) for name, write in queries.items()}
+        self._recipes |= recipes
+        self.engine.give(**recipes)
+
+    def assume(self, assumed: list[Row]) -> None:
+        if assumed != self._assumed:
+            self._assumed = assumed
+            self._start_over()
+
+    def despite_changes(self, read: Callable[[], _Value]) -> _Value:
+        """Runs `read`, and again if a file was sealed away or a cache entry deleted under it, or memory ran out."""
+        for retries_left in reversed(range(_RETRIES + 1)):
+            try:
+                return read()
+            except (duckdb.Error, OSError) as error:
+                if isinstance(error, _QUERY_FAULTS) or not retries_left:
+                    raise _explained(error) from error
+                if isinstance(error, duckdb.OutOfMemoryException):  # not all work can spill, such as a very long line
+                    self._megabytes *= 2
+                    self.engine.connection.execute(f"SET GLOBAL memory_limit = '{self._megabytes}MB'")
+                self._cache.suspect(is_full=bool(re.search("No space left|quota exceeded", str(error))))
+            time.sleep(0.1)
+            self._files = Files(self._store, self._question.cluster)
+            self._start_over()
+        raise AssertionError
+
+    def parts(self, spans: Sequence[Span]) -> Iterator[Engine]:
+        return parts_of(self.ledger, self._files, spans, self._megabytes)
+
+    def keep(self, engine: Engine, relation: str) -> Path:
+        """A copy of the relation in a temporary file, for another engine to read."""
+        folder = Path(tempfile.mkdtemp(dir=self._scratch))
+        engine.save(folder, relation)
+        return folder / relation
+
+    def _start_over(self) -> None:
+        self._ledger = None
+        self.engine.give(**self._recipes)
+
+    def _select_summed_up(self, name: str) -> str:
+        return self.ledger.select(name)
+
+    def _select_judged(self, name: str) -> str:
+        periods = (period for period in self.ledger.periods if period.may_have_jobs(self._near))
+        return f"{self.ledger.select_from(name, periods)} WHERE {self._near.condition('queued_at', 'waited_until')}"
+
+    def _select_stored(self, name: Table) -> str:
+        since, until = self._question.since, self._question.until
+        first = (since - _NEAR).date() if since else date.min
+        last = (until + _NEAR).date() if until and name != "coverage" else date.max  # coverage is filed under its end
+        rows = self._files.rows(self.engine.connection, name, self._files.of_days(name, first, last))
+        return (
+            f"{rows} AND {self._near.condition('since' if name == 'coverage' else DAY_COLUMN[name], DAY_COLUMN[name])}"
+        )
+
+    def _select_gathered(self, name: str) -> str:
+        paths = [self.keep(part, f"own_{name}") for part in self.parts([self._near])]
+        return f"{select_files(paths)} WHERE {self._near.condition(_GATHERED[name])}"
+
+
+@contextmanager
+def open_reading(store: Store, question: Question, megabytes: int = MEGABYTES) -> Iterator[Reading]:
+    with (
+        connect(megabytes) as engine,
+        open_cache(store) as cache,
+        tempfile.TemporaryDirectory(prefix="forensics-") as scratch,
+    ):
+        yield Reading(store, question, engine, cache, Path(scratch), megabytes)
+
+
+def _step(kind: Callable[[str], Recipe], write: Callable[[], str], name: str) -> Step:
+    return kind(write())(name)
+
+
+def _explained(error: Exception) -> Exception:
+    # A bucket's failure arrives as a Python traceback inside DuckDB's message.
+    from_bucket = re.search(r"(?:FileNotFoundError|OSError)\b.*", str(error))
+    if not from_bucket and not isinstance(error, duckdb.IOException | OSError) and ".parquet" not in str(error):
+        return error
+    cause = from_bucket[0] if from_bucket else str(error).splitlines()[0]
+    return ForensicsError(f"cannot read the store: {cause}; check that it is reachable and whole")

@@ -1,0 +1,149 @@
+"""Cause files: a TOML header in a comment, then the query that finds the cause's evidence."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from forensics.analysis.rules.fix_steps import WrittenStep, one_line, read_step, texts
+from forensics.errors import ForensicsError
+from forensics.explanation import STAGES, FixStep, KnownBug
+from forensics.queries import QUERIES
+from forensics.times import parse_duration
+
+GROUPS = (
+    "Credentials",
+    "GitHub",
+    "Listener",
+    "Controller",
+    "Installation",
+    "Capacity",
+    "Pod never starts",
+    "Runner dies",
+)
+
+_FILE = re.compile(r"\s*/\*\s*\n(?P<header>.*?)\n\s*\*/(?P<sql>.*)", re.DOTALL)
+_DEFAULTS: dict[str, Any] = {
+    "title": "",
+    "group": "Your rules",
+    "summary": "",
+    "once-recovered": "",
+    "explanation": "",
+    "stage": "",
+    "lasts": "10m",
+    "grace": "15s",
+    "cleared-by": [],
+    "cleared-on": "scale-set",
+    "leads-to": [],
+    "overrides": [],
+    "fallback": False,
+    "strikes-jobs": False,
+    "known-bug": {},
+    "fix": [],
+}
+_CHOICES = {"stage": ("", *STAGES), "cleared-on": ("scale-set", "component", "pod")}
+
+
+@dataclass(frozen=True)
+class Cause:
+    id: str
+    path: Path
+    sql: str
+    title: str
+    group: str
+    summary: str
+    once_recovered: str
+    explanation: str
+    stage: str | None
+    lasts_seconds: float | None  # None: until cleared
+    grace_seconds: float
+    cleared_by: list[str]
+    cleared_on: str
+    leads_to: list[str]
+    overrides: list[str]
+    is_fallback: bool
+    strikes_jobs: bool
+    known_bug: KnownBug | None
+    steps: list[WrittenStep]
+
+    @property
+    def fix(self) -> list[FixStep]:
+        return [written.step for written in self.steps]
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.path.is_relative_to(QUERIES)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    causes: list[Cause]
+    skipped: list[str]  # a line for each of a team's files that could not be used
+
+
+def load_causes(extra_folders: Sequence[Path] = ()) -> Catalogue:
+    """The built-in causes, then a team's own. A team's file replaces a cause of the same id."""
+    built_in = sorted(
+        map(_read_cause, (QUERIES / "causes").glob("*.sql")), key=lambda one: (GROUPS.index(one.group), one.id)
+    )
+    causes = {cause.id: cause for cause in built_in}
+    skipped = []
+    for folder in extra_folders:
+        if not folder.is_dir():
+            raise ForensicsError(f"--rules {folder} is not a folder; give the folder that holds your .sql cause files")
+        for path in sorted(folder.glob("*.sql")):
+            try:
+                causes[path.stem] = _read_cause(path)
+            except (OSError, ValueError) as error:
+                skipped.append(skipped_rule(path, error))
+    return Catalogue(list(causes.values()), skipped)
+
+
+def skipped_rule(path: Path, error: Exception) -> str:
+    return f"The rule {path.name} was skipped: {str(error).strip().splitlines()[0]}"
+
+
+def _read_cause(path: Path) -> Cause:
+    content = path.read_bytes()
+    text = content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
+    parts = _FILE.fullmatch(text.replace("\r\n", "\n"))
+    if not parts:
+        raise ValueError("it must start with a TOML header between the lines /* and */")
+    header = _checked(tomllib.loads(parts["header"]))
+    bug = texts(header["known-bug"], required={"versions", "url"}) if header["known-bug"] else None
+    return Cause(
+        id=path.stem,
+        path=path,
+        sql=parts["sql"],
+        title=header["title"],
+        group=header["group"],
+        summary=one_line(header["summary"] or header["title"]),
+        once_recovered=one_line(header["once-recovered"]),
+        explanation=one_line(header["explanation"]),
+        stage=header["stage"] or None,
+        lasts_seconds=None if header["lasts"] == "until cleared" else parse_duration(header["lasts"]).total_seconds(),
+        grace_seconds=parse_duration(header["grace"]).total_seconds(),
+        cleared_by=header["cleared-by"],
+        cleared_on=header["cleared-on"],
+        leads_to=header["leads-to"],
+        overrides=header["overrides"],
+        is_fallback=header["fallback"],
+        strikes_jobs=header["strikes-jobs"],
+        known_bug=KnownBug(**bug) if bug else None,
+        steps=list(map(read_step, header["fix"])),
+    )
+
+
+def _checked(header: dict[str, Any]) -> dict[str, Any]:
+    for key, value in header.items():
+        if key not in _DEFAULTS:
+            raise ValueError(f"its header has no key {key!r}; the keys are {', '.join(_DEFAULTS)}")
+        if not isinstance(value, type(_DEFAULTS[key])):
+            raise ValueError(f"{key} must be a {type(_DEFAULTS[key]).__name__}")
+        if key in _CHOICES and value not in _CHOICES[key]:
+            raise ValueError(f"{key} must be one of {', '.join(filter(None, _CHOICES[key]))}")
+    if not header.get("title"):
+        raise ValueError("its header needs a title")
+    return _DEFAULTS | header

@@ -1,0 +1,1 @@
+"""Runs the library in queries/ on DuckDB. It knows no relation by name."""

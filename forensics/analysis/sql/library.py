@@ -1,0 +1,58 @@
+"""The SQL files of queries/, by the names that SQL calls them."""
+
+import functools
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import cast
+
+import duckdb
+
+from forensics.analysis.sql.builder import Connection, Kind, Step
+from forensics.analysis.sql.references import names_used
+from forensics.analysis.sql.wording_sql import generators
+from forensics.errors import ForensicsError
+from forensics.queries import QUERIES, read_query
+
+# A file reads only its own layer and those before it.
+RULE_LAYERS = ("wording", "tables", "signals", "timeline")
+LAYERS = (*RULE_LAYERS, "digest", "carry", "attribution", "ledger", "answers", "views", "survey")
+
+_CREATED = re.compile(r"^CREATE (TABLE|VIEW|MACRO) (\w+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Definition:
+    """One file: a SELECT, whose result is kept under the file's name, or statements that create it themselves."""
+
+    name: str
+    layer: str
+    read: Callable[[], str]
+
+    def step(self, connection: Connection) -> Step:
+        sql = self.read()
+        created = _CREATED.search(sql)
+        statement = sql if created else f"CREATE TABLE {self.name} AS\n{sql}"
+        kind = cast(Kind, created[1]) if created else "TABLE"
+        return Step(self.name, kind, lambda cursor: cursor.execute(statement), names_used(connection, sql))
+
+
+@functools.cache
+def definitions() -> dict[str, Definition]:
+    found = {name: Definition(name, "wording", generate) for name, generate in generators().items()}
+    for layer in LAYERS:
+        for path in sorted((QUERIES / layer).glob("*.sql")):
+            definition = Definition(path.stem, layer, functools.partial(read_query, path.stem, layer))
+            names = [path.stem, *(name for _, name in _CREATED.findall(definition.read()))]
+            found.update(dict.fromkeys(names, definition))
+    return found
+
+
+def only_select(sql: str) -> str:
+    """The one statement in `sql`, without its semicolon, if it only reads."""
+    statements = duckdb.extract_statements(sql)
+    if len(statements) != 1 or statements[0].type not in (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN):
+        raise ForensicsError("the SQL must be a single SELECT; the store cannot be changed through SQL")
+    encoded = sql.encode()  # token positions count bytes
+    ends = (start for start, _ in duckdb.tokenize(sql) if encoded[start : start + 1] == b";")
+    return encoded[: next(ends, None)].decode()

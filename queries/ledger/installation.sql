@@ -1,0 +1,15 @@
+-- What is known of the installation as a whole, in one row.
+WITH limits AS (
+    SELECT coalesce(list({'name': scale_set, 'min_runners': min_runners, 'max_runners': max_runners} ORDER BY scale_set), []) AS known_scale_sets
+    FROM known_scale_sets
+)
+
+SELECT
+    arg_max(arc_version, described_at) AS arc_version,
+    arg_max(update_strategy, described_at) AS update_strategy,
+    arg_max(kubernetes_version, described_at) AS kubernetes_version,
+    max(controller_namespace) AS controller_namespace,
+    bool_or(has_cluster_data) AS has_cluster_data, bool_or(is_legacy) AS is_legacy,
+    bool_or(has_failed_step) AS has_failed_step, bool_or(has_foreign_pods) AS has_foreign_pods,
+    (FROM limits) AS known_scale_sets
+FROM digested_surroundings

@@ -1,1 +1,0 @@
-INSERT INTO stored_logs FROM span_logs WHERE message = $message AND time BETWEEN $first AND $last

@@ -1,0 +1,152 @@
+"""The cache may change how long an answer takes, and nothing else."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from datetime import timedelta
+
+import duckdb
+import pytest
+
+from forensics.analysis.case import open_case
+from forensics.analysis.digests import digesting
+from forensics.question import Question
+from forensics.store import prune
+from tests.queries.scenario import DAY, SECRET_ERROR, Scenario, at
+
+_DIE_WHILE_WRITING = """
+import os, sys
+from forensics.analysis.digests.period import Period
+from forensics.cli.app import main
+whole = Period.digest
+Period.digest = lambda *given: (whole(*given), os.kill(os.getpid(), 9))
+main()
+"""
+
+
+@pytest.fixture
+def days(tmp_path):
+    scenario = Scenario(tmp_path)
+    build = scenario.scale_set().declare(-2 * DAY)
+    build.error(-2 * DAY + 10, f"{SECRET_ERROR} long ago")
+    for number, queued in enumerate((-2 * DAY + 20, -DAY)):
+        build.run(number + 1, queued, runner=number)
+    build.error(101, SECRET_ERROR)
+    build.run(3, queued=100, started=200, runner=2)
+    scenario.save()
+    return scenario
+
+
+def entries(scenario, kind):
+    return {path.name for path in scenario.folder.glob(f"store/cache/{kind}-*")}
+
+
+def add(scenario, name, seconds):
+    more = Scenario(scenario.folder / name)
+    more.last_until(seconds)
+    more.save(scenario.store)
+
+
+def test_new_rows_redo_their_own_period_and_leave_no_pile(days, hourly):
+    days.explain()
+    before = entries(days, "digest")
+    add(days, "late", -DAY + 30)
+    days.explain()
+    assert len(entries(days, "digest") - before) == 1 < len(before)
+    for number in range(3):
+        add(days, f"new-{number}", 210 + number)
+        days.explain()
+    assert (len(entries(days, "ledger")), len(entries(days, "census"))) == (2, 2)
+    assert len(entries(days, "digest")) == len(before) + 1
+
+
+def test_a_second_question_digests_nothing_until_the_release_or_a_rule_changes(days, monkeypatch, tmp_path):
+    rules = tmp_path / "rules"
+    rules.mkdir()
+
+    def causes(wanted):
+        rule = f"/*\ntitle = 'Ours'\n*/\nSELECT *, 'likely' AS confidence FROM lines WHERE contains(text, '{wanted}')"
+        (rules / "ours.sql").write_text(rule)
+        return {one.cause for one in days.explain(rules=(rules,)).findings}
+
+    assert "ours" in causes("long ago")
+    assert "ours" in causes("long ago")
+    assert len(entries(days, "digest")) == 1
+    assert "ours" not in causes("never said")
+    monkeypatch.setattr(digesting, "__version__", "99")
+    causes("never said")
+    assert len(entries(days, "digest")) == 3
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        lambda path: path.unlink(),
+        lambda path: path.write_bytes(path.read_bytes()[:20]),
+        lambda path: path.write_bytes(bytes(path.stat().st_size)),
+    ],
+    ids=["deleted", "cut short", "zeroed"],
+)
+def test_a_damaged_entry_is_made_again(days, harm):
+    expected = days.explain(3)
+    for pattern in ("waits-*/judged_jobs", "ledger-*/incident_details", "*/summary.json"):
+        for path in days.folder.glob(f"store/cache/{pattern}"):
+            harm(path)
+        assert days.explain(3) == expected
+
+
+def test_the_cache_may_be_deleted_in_the_middle_of_a_question(days):
+    expected = days.explain(3)
+    with open_case(days.store, Question(run_id=3)) as case:
+        case.query("FROM subject_scope")
+        shutil.rmtree(days.folder / "store/cache")
+        assert case.explain() == expected
+
+
+def test_a_killed_writer_and_writers_at_once_leave_the_right_answer(days):
+    arguments = ["explain", "3", "--offline", "--format", "json", "--store", days.store.address]
+    assert subprocess.run([sys.executable, "-c", _DIE_WHILE_WRITING, *arguments]).returncode == -signal.SIGKILL
+    assert not entries(days, "digest")
+    command = [sys.executable, "-m", "forensics", *arguments]
+    writers = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(3)]
+    (printed,) = {writer.communicate()[0] for writer in writers}
+    assert json.loads(printed)["findings"][0]["cause"] == "secret-unavailable"
+    assert subprocess.run(command, capture_output=True).stdout == printed
+
+
+def test_a_read_only_store_is_cached_for_its_reader_alone(days, tmp_path):
+    (days.folder / "store").chmod(0o555)
+    answer = days.explain(3)
+    assert not (days.folder / "store/cache").exists()
+    assert list(tmp_path.glob("cache/forensics/*/ledger-*"))
+    assert not (tmp_path / "cache/forensics").stat().st_mode & 0o077
+    (days.folder / "store").chmod(0o755)
+    shutil.rmtree(tmp_path / "cache")
+    assert days.explain(3) == answer
+
+
+def test_with_nowhere_to_keep_a_cache_there_is_still_an_answer(days, monkeypatch):
+    (days.folder / "store/cache").write_text("a file in its way")
+    monkeypatch.setenv("XDG_CACHE_HOME", os.devnull)
+    assert days.explain(3).verdict == "diagnosed"
+
+
+def test_pruning_takes_the_copies_of_what_it_removes(days, hourly, monkeypatch):
+    def quoting():
+        paths = [
+            *days.folder.glob("store/cache/*/settled_sightings"),
+            *days.folder.glob("store/cache/*/incident_details"),
+        ]
+        return [path for path in paths if "long ago" in str(duckdb.read_parquet(str(path)).fetchall())]
+
+    add(days, "quiet", -DAY + 7200)
+    days.explain()
+    assert quoting()
+    monkeypatch.setattr(prune, "now", lambda: at(0))
+    prune.prune(days.store, timedelta(hours=36))
+    assert not quoting()
+    assert entries(days, "digest")
+    assert [one.started_at for one in days.explain().findings] == [at(101)]

@@ -1,0 +1,28 @@
+import duckdb
+import pytest
+
+from forensics.analysis.sql.references import names_used
+
+
+@pytest.mark.parametrize(
+    ("sql", "names"),
+    [
+        ("SELECT jobs, 'FROM logs' FROM Events -- JOIN gaps", {"events"}),
+        ('FROM a, "b" JOIN c USING (d) WHERE x IN (FROM e)', {"a", "b", "c", "e"}),
+        ("WITH jobs AS (FROM logs) FROM jobs", {"logs"}),
+        ("WITH jobs AS (FROM jobs) FROM jobs", {"jobs"}),
+        ("FROM (WITH jobs AS (SELECT 1) FROM jobs), jobs", {"jobs"}),
+        ("WITH RECURSIVE up AS (FROM chains UNION FROM up) FROM up", {"chains"}),
+        (
+            "WITH own AS (FROM a) FROM with_stretch(own, 1), with_subject(logs)",
+            {"a", "with_stretch", "with_subject", "logs"},
+        ),
+        ("DESCRIBE incidents", {"incidents"}),
+        ("EXPLAIN ANALYZE SELECT shape(text) FROM lines;", {"shape", "lines"}),
+        ("EXPLAIN (FORMAT json) FROM lines", {"lines"}),
+        ("-- é\nCREATE MACRO a(x) AS gist(x); CREATE MACRO b() AS TABLE FROM runners", {"gist", "runners"}),
+        ("CREATE VIEW v AS FROM holes", {"holes"}),
+    ],
+)
+def test_the_parser_finds_what_sql_reads(sql, names):
+    assert names_used(duckdb.connect(), sql) == names
