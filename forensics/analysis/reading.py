@@ -100,7 +100,7 @@ class Reading:
                 if isinstance(error, duckdb.OutOfMemoryException):  # not all work can spill, such as a very long line
                     self._megabytes *= 2
                     self.engine.connection.execute(f"SET GLOBAL memory_limit = '{self._megabytes}MB'")
-                self._cache.suspect(is_full=bool(re.search("No space left|quota exceeded", str(error))))
+                self._cache.suspect(is_full=_is_disk_full(error))
             time.sleep(0.1)
             self._files = Files(self._store, self._question.cluster)
             self._start_over()
@@ -154,7 +154,16 @@ def _step(kind: Callable[[str], Recipe], write: Callable[[], str], name: str) ->
     return kind(write())(name)
 
 
+def _is_disk_full(error: Exception) -> bool:
+    return bool(re.search("No space left|quota exceeded", str(error)))
+
+
 def _explained(error: Exception) -> Exception:
+    if _is_disk_full(error):  # a cache that is full has given way to the temporary folder by now
+        reason = str(error).splitlines()[0]
+        return ForensicsError(
+            f"cannot write to {tempfile.gettempdir()}: {reason}; free some space there, or set TMPDIR"
+        )
     # A bucket's failure arrives as a Python traceback inside DuckDB's message.
     from_bucket = re.search(r"(?:FileNotFoundError|OSError)\b.*", str(error))
     if not from_bucket and not isinstance(error, duckdb.IOException | OSError) and ".parquet" not in str(error):

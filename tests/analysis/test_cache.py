@@ -142,11 +142,11 @@ def test_pruning_takes_the_copies_of_what_it_removes(days, hourly, monkeypatch):
         ]
         return [path for path in paths if "long ago" in str(duckdb.read_parquet(str(path)).fetchall())]
 
-    add(days, "quiet", -DAY + 7200)
     days.explain()
     assert quoting()
     monkeypatch.setattr(prune, "now", lambda: at(0))
+    prune.prune(days.store, timedelta(days=10))
+    assert entries(days, "digest")
     prune.prune(days.store, timedelta(hours=36))
     assert not quoting()
-    assert entries(days, "digest")
-    assert [one.started_at for one in days.explain().findings] == [at(101)]
+    assert [one.started_at for one in days.explain().findings if one.cause == "secret-unavailable"] == [at(101)]

@@ -58,7 +58,8 @@ def in_parts(case, count):
                 )
 
     once = parts()
-    return SimpleNamespace(question=case.question, explain=case.explain, query=case.query, parts=lambda: once)
+    same = {name: getattr(case, name) for name in ("question", "reading", "explain", "query")}
+    return SimpleNamespace(**same, parts=lambda: once)
 
 
 @pytest.mark.parametrize("most_rows", [100, 10_000])
