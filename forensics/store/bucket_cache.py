@@ -12,8 +12,10 @@ from pyarrow import fs
 from forensics.store.layout import CACHE_FOLDER
 from forensics.store.location import Store
 
+ENTRY_NAME = "[a-z]+(?:-[0-9a-f]{32})+"  # a kind, and keys
+
 # The name says how old the entry's oldest row is, so that pruning need not open it.
-_OBJECT = re.compile(r"(?P<name>[\w-]+)\.(?P<oldest>-?\d+)\.zip")
+_OBJECT = re.compile(rf"(?P<name>{ENTRY_NAME})\.(?P<oldest>-?\d+)\.zip")
 _NEVER = 1 << 40
 
 

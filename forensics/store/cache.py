@@ -7,6 +7,7 @@ changes, so whoever finds one can trust it, whichever process wrote it.
 import hashlib
 import json
 import os
+import re
 import shutil
 import stat
 import tempfile
@@ -19,11 +20,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from forensics.store.bucket_cache import BucketCache
+from forensics.store.bucket_cache import ENTRY_NAME, BucketCache
 from forensics.store.layout import CACHE_FOLDER
 from forensics.store.location import Store
 
 _SUMMARY = "summary.json"
+# Finished or not. The folder may hold other things, which are never touched.
+_OURS = re.compile(rf"{ENTRY_NAME}|\.[0-9a-f]{{16}}")
 _ORPHANED_SECONDS = 24 * 3600  # an entry that nothing needs may belong to work in progress for this long
 _UNUSED_SECONDS = 7 * 24 * 3600
 _KEPT_OF_A_FAMILY = 2  # the one before the newest may still have readers
@@ -216,7 +219,7 @@ def _newest_first(folders: Iterable[Path], prefix: str) -> list[Path]:
     paths: list[Path] = []
     for folder in folders:
         with suppress(OSError):
-            paths += (path for path in folder.iterdir() if path.name.startswith(prefix))
+            paths += (path for path in folder.iterdir() if path.name.startswith(prefix) and _OURS.fullmatch(path.name))
     return sorted(paths, key=_age)
 
 

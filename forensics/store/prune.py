@@ -40,10 +40,12 @@ def prune(store: Store, older_than: timedelta) -> Pruned:
         if _row_count(store, expired["objects"], stop_after=len(only_copies)) == len(only_copies):
             expired["objects"] = []  # nothing but what an earlier run kept
         replaced = _carry_over(store, expired, only_copies, cutoff) if any(expired.values()) else []
+        if any(expired.values()):  # a second try would find nothing to prune, and leave the cache as it is
+            forget_before(store, cutoff)
         # Coverage goes first, so that it never vouches for rows that are gone.
         sizes = _remove(store, "coverage", expired.pop("coverage") + replaced)
         sizes += [size for table, files in expired.items() for size in _remove(store, table, files)]
-        if sizes:
+        if sizes:  # again, since a reader may have filled it meanwhile
             forget_before(store, cutoff)
     return Pruned(cutoff, len(sizes), sum(sizes), len(only_copies))
 

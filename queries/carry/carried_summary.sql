@@ -1,9 +1,8 @@
--- What the next period's key is made from, and the time of the oldest row that pruning may remove, in seconds since
--- 1970. Pruning spares the last revision of a live object. One row.
+-- What the next period's key is made from, and the time of the oldest row that is handed on, in seconds since 1970. One row.
 WITH carried AS (
     SELECT hash(one) AS fingerprint, time FROM carried_logs AS one
     UNION ALL SELECT hash(one), time FROM carried_events AS one
-    UNION ALL SELECT hash(one), if(change = 'DELETED', time, NULL) FROM carried_objects AS one
+    UNION ALL SELECT hash(one), time FROM carried_objects AS one
     UNION ALL SELECT hash(one), created_at FROM carried_jobs AS one
     UNION ALL SELECT hash(one), NULL FROM carried_coverage AS one
 )

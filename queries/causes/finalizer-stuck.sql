@@ -85,14 +85,25 @@ command = "kubectl get autoscalingrunnersets,ephemeralrunnersets,ephemeralrunner
 step = "prevent"
 why = "Uninstall scale sets first, then their secrets, then the controller."
 */
-WITH deleting AS (
-    FROM revisions
+WITH limits AS (SELECT INTERVAL 3 MINUTE AS too_long),
+
+deleting AS (
+    SELECT revisions.* FROM revisions, limits
     WHERE is_latest AND change != 'DELETED' AND deleting_since IS NOT NULL AND kind NOT IN ('Pod', 'Node')
-        AND (time IS NULL OR deleting_since < (SELECT observed_until FROM extent) - INTERVAL 3 MINUTE)
+        AND (time IS NULL OR deleting_since < (SELECT observed_until FROM extent) - too_long)
 ),
 
 -- Waiting for a running job is what a deletion should do.
-working AS (SELECT DISTINCT scale_set, runner FROM runners WHERE took_job AND job_finished_at IS NULL AND last_pod_gone_at IS NULL)
+working AS (SELECT DISTINCT scale_set, runner FROM runners WHERE took_job AND job_finished_at IS NULL AND last_pod_gone_at IS NULL),
+
+idle_waits AS (
+    FROM signals AS wait, limits
+    WHERE signal = 'deletion-waiting' AND NOT EXISTS (
+        FROM runners
+        WHERE runners.scale_set = wait.scale_set AND took_job AND coalesce(busy_at <= wait.time, true)
+            AND coalesce(job_finished_at, last_pod_gone_at, 'infinity') > wait.time
+    )
+)
 
 SELECT
     scale_set, cluster, source, line, time, deleting_since AS since, 'infinity'::TIMESTAMP AS until, 'object' AS origin,
@@ -116,11 +127,16 @@ WHERE NOT EXISTS (FROM working WHERE working.scale_set = stuck.scale_set AND (ki
     AND (kind NOT LIKE 'Ephemeral%' OR NOT EXISTS (FROM deleting AS owner WHERE owner.kind = 'AutoscalingRunnerSet' AND owner.labelled_scale_set = stuck.scale_set))
 UNION ALL BY NAME
 SELECT * REPLACE ('AutoscalingRunnerSet ' || scale_set AS detail, 'scale-set-stuck' AS signal), 'likely' AS confidence
-FROM signals
-WHERE signals.signal = 'deletion-waiting' AND scale_set NOT IN (SELECT scale_set FROM working)
-QUALIFY max(time) OVER (PARTITION BY scale_set) - min(time) OVER (PARTITION BY scale_set) BETWEEN INTERVAL 3 MINUTE AND INTERVAL 1 DAY
-    AND time + INTERVAL 3 MINUTE < coalesce((
-        SELECT min(gone.time) FROM signals AS gone WHERE gone.signal = 'scale-set-gone' AND gone.scale_set = signals.scale_set AND gone.time >= signals.time
-    ), 'infinity')
+FROM idle_waits AS wait
+-- The controller said the same minutes before, or says it again minutes later.
+WHERE EXISTS (
+        FROM signals AS other
+        WHERE other.signal = 'deletion-waiting' AND other.scale_set = wait.scale_set
+            AND (wait.time - other.time BETWEEN too_long AND INTERVAL 1 DAY OR other.time - wait.time BETWEEN too_long AND look_ahead())
+    )
+    AND NOT EXISTS (
+        FROM signals AS gone
+        WHERE gone.signal = 'scale-set-gone' AND gone.scale_set = wait.scale_set AND gone.time BETWEEN wait.time AND wait.time + too_long
+    )
 UNION ALL BY NAME
 SELECT *, strength AS confidence FROM signals WHERE signal = 'deletion-stuck'

@@ -44,10 +44,17 @@ waiting AS (
     ASOF LEFT JOIN (FROM progress WHERE signal = 'capacity-free') AS free ON job.scale_set = free.scale_set AND probed_at >= free.time
 ),
 
+-- The limit at that moment, from the spec, else from the listener's last decision.
+limited AS (
+    SELECT waiting.*, if(is_described, version.max_runners, decision.max_runners) AS max_runners
+    FROM waiting
+    JOIN scale_set_versions AS version ON version.scale_set = waiting.scale_set AND is_in_force(span, probed_at)
+    ASOF LEFT JOIN targets AS decision ON waiting.scale_set = decision.scale_set AND probed_at >= decision.time
+),
+
 holders AS (
     SELECT full_since, if(status = 'queued', 'infinity', served_at) AS until, max_runners, start.fact_id
-    FROM waiting
-    JOIN scale_sets USING (scale_set)
+    FROM limited
     JOIN runners USING (scale_set)
     JOIN job_starts AS start ON start.runner = runners.runner
     WHERE coalesce(runners.created_at, start.busy_at) <= probed_at

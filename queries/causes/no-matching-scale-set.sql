@@ -25,12 +25,13 @@ why = "Use the scale set name as the only runs-on label. Extra labels need scale
 WITH unserved AS (
     SELECT job.*, (
         SELECT arg_min(known.scale_set, damerau_levenshtein(known.labels[1], lower(job.labels[-1])))
-        FROM scale_sets AS known
-        WHERE is_described AND damerau_levenshtein(known.labels[1], lower(job.labels[-1])) <= 2
+        FROM scale_set_versions AS known
+        WHERE is_described AND is_in_force(known.span, waited_until) AND damerau_levenshtein(known.labels[1], lower(job.labels[-1])) <= 2
     ) AS near_miss
-    FROM job_facts AS job LEFT JOIN scale_sets AS served USING (scale_set)
+    FROM job_facts AS job
+    LEFT JOIN scale_set_versions AS served ON served.scale_set = job.scale_set AND is_in_force(served.span, waited_until)
     WHERE NOT has_started AND NOT is_hosted AND len(job.labels) > 0 AND status IN ('queued', 'completed')
-        AND (job.scale_set IS NULL AND EXISTS (FROM scale_sets) OR deleted_at < queued_at)
+        AND (job.scale_set IS NULL AND waited_until >= (SELECT min(span.since) FROM scale_set_versions) OR deleted_at < queued_at)
 )
 
 SELECT

@@ -41,5 +41,6 @@ step = "prevent"
 why = "Create the secret before the scale set, and rotate it in place instead of deleting it."
 */
 SELECT fact.* REPLACE (coalesce(detail, config_secret) AS detail), strength AS confidence
-FROM signals AS fact LEFT JOIN scale_sets USING (scale_set)
+FROM signals AS fact
+LEFT JOIN scale_set_versions AS version ON version.scale_set = fact.scale_set AND is_in_force(span, fact.time)
 WHERE signal = 'secret-unreadable'

@@ -1,7 +1,7 @@
 -- When each runner's story is over. One whose end was never seen is given up after a long enough silence.
 WITH patience AS (
     SELECT runner, done_at, last_seen_at, CASE
-        WHEN took_job THEN INTERVAL 6 HOUR  -- a job's default timeout
+        WHEN took_job THEN INTERVAL 5 DAY  -- the longest that GitHub lets a job run
         WHEN has_failed OR retired_at IS NOT NULL THEN INTERVAL 2 HOUR  -- longer than the collector's snapshots are apart
         ELSE INTERVAL 7 DAY  -- an idle runner can hold a deadlock without a word
     END AS longest_silence

@@ -9,7 +9,8 @@ failed_steps AS (SELECT DISTINCT runner FROM signals WHERE is_own_failure(signal
 
 SELECT
     job_key, run_id, job_id, attempt, name, repository, workflow, labels, status, conclusion, failed_step, known_from, source, line,
-    scale_set, coalesce(candidates, []) AS candidates, EXISTS (FROM scale_sets) AS knows_scale_sets, is_hosted,
+    scale_set, coalesce(candidates, []) AS candidates, is_hosted,
+    (coalesce(waited_until, 'infinity') >= (SELECT min(span.since) FROM scale_set_versions)) IS TRUE AS knows_scale_sets,
     runner, own_runner, runner_was_seen, has_started, waited_unseen,
     queued_at, assigned_at, runner_created_at, first_pod_at, last_pod_at, scheduled_at, container_at, connected_at,
     started_at, waited_until, completed_at, answered_at,

@@ -57,6 +57,7 @@ spans AS (
         END AS until,
         stable_id((
             cause, certainty IS NULL, scope, cluster, scale_set, component, struck_runner, job_key, quotation_id, time IS NULL,
+            if(is_timeless, (source, line, text, runner, pod_uid), NULL),
             if(certainty IS NULL, NULL, (clearing_key, stated_until, next_ending_at))
         )) AS strand
     FROM described

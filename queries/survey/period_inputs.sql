@@ -16,13 +16,14 @@ by_period AS (
 -- A scale set that was first seen later may have been there already, as when a dump is imported beside older logs.
 foreseen AS (
     SELECT number, list(DISTINCT file ORDER BY file) AS files, list(DISTINCT seen_at::VARCHAR ORDER BY seen_at::VARCHAR) AS times
-    FROM periods JOIN first_specs ON seen_at >= until AND coalesce(created_at < until, true)
+    FROM periods JOIN (SELECT *, min(seen_at) OVER () AS watched_since FROM first_specs)
+        ON seen_at >= until AND coalesce(created_at < until OR created_at <= watched_since, true)
     GROUP BY ALL
 ),
 
 shared AS (
     SELECT coalesce(list({'namespace': namespace, 'name': name} ORDER BY namespace, name), []) AS names
-    FROM (SELECT namespace, name FROM first_specs GROUP BY ALL HAVING count(cluster) > 1)
+    FROM (SELECT namespace, name FROM first_specs GROUP BY ALL HAVING count(cluster) > 1 UNION FROM shared_in_logs)
 )
 
 SELECT

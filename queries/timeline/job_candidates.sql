@@ -1,10 +1,11 @@
--- One row per job and scale set that could serve it: its runner's, else those whose host, scope and labels fit.
+-- One row per job and scale set that could serve it: its runner's, else those whose host, scope and labels
+-- fitted at the end of its wait.
 WITH scopes AS (
     SELECT
         *,
         lower(captured(config_url, '://(?:www\.)?([^/:]+)')) AS host,
         lower(trim(captured(config_url, '://[^/]+/(.*)'), '/')) AS path
-    FROM scale_sets
+    FROM scale_set_versions
 ),
 
 by_runner AS (
@@ -20,7 +21,7 @@ by_labels AS (
     SELECT job_key, scopes.scale_set
     FROM (FROM known_jobs ANTI JOIN by_runner USING (job_key)) AS job
     JOIN scopes ON
-        len(job.labels) > 0
+        len(job.labels) > 0 AND is_in_force(span, waited_until)
         AND list_has_all(scopes.labels, list_transform(job.labels, lambda label: replace(lower(label), '_', '-')))
         AND (coalesce(scopes.host = lower(split_part(job.host, ':', 1)), true) OR (scopes.scale_set, job.host) IN (FROM served_hosts))
         AND coalesce(path LIKE 'enterprises/%' OR path IN (lower(repository), lower(split_part(repository, '/', 1))), true)

@@ -12,7 +12,7 @@ demand AS (
 
 assigned AS (
     SELECT placed.*, if(demand.time <= waited_until, greatest(demand.time, queued_at), NULL) AS assigned_at, demand.fact_id AS assigned_fact_id
-    FROM placed ASOF LEFT JOIN demand ON placed.scale_set = demand.scale_set AND placed.queued_at <= demand.time
+    FROM placed ASOF LEFT JOIN demand ON if(is_start_unknown, NULL, placed.scale_set) = demand.scale_set AND placed.queued_at <= demand.time
 ),
 
 -- A queued job has no runner of its own; the oldest jobless one that is still trying stands in for it.

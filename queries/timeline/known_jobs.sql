@@ -56,7 +56,7 @@ everything AS (
         heard_at AS queued_at, waited_unseen, heard_fact_ids, runner_key, true AS has_started, 'cluster' AS known_from
     FROM heard
     UNION ALL BY NAME
-    SELECT run_id, job_id, attempt, 'queued' AS status, since AS queued_at, false AS has_started, 'user' AS known_from
+    SELECT run_id, job_id, attempt, 'queued' AS status, since AS queued_at, is_start_unknown, false AS has_started, 'user' AS known_from
     FROM assumed WHERE is_stand_in
 ),
 

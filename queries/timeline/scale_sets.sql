@@ -23,7 +23,7 @@ SELECT
     if(spec IS NULL, limits.max_runners, latest.max_runners) AS max_runners,
     version AS arc_version,
     named.cluster, config_secret, runner_group,
-    list_transform(list_concat([coalesce(github_name, name)], extra_labels), lambda label: replace(lower(label), '_', '-')) AS labels,
+    runner_labels(coalesce(github_name, name), extra_labels) AS labels,
     spec IS NOT NULL AS is_described,
     if(change = 'DELETED', time, NULL) AS deleted_at
 FROM named

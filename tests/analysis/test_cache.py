@@ -150,3 +150,33 @@ def test_pruning_takes_the_copies_of_what_it_removes(days, hourly, monkeypatch):
     prune.prune(days.store, timedelta(hours=36))
     assert not quoting()
     assert [one.started_at for one in days.explain().findings if one.cause == "secret-unavailable"] == [at(101)]
+
+
+def test_a_pruned_revision_leaves_the_periods_that_were_handed_it(tmp_path, hourly, monkeypatch):
+    scenario = Scenario(tmp_path)
+    build = scenario.scale_set().declare(-4 * DAY, githubConfigSecret="old-name")
+    scenario.last_until(-DAY)
+    build.declare(0, "MODIFIED")
+    scenario.last_until(DAY)
+    scenario.save()
+
+    def carrying():
+        paths = scenario.folder.glob("store/cache/*/carried_objects")
+        return [path for path in paths if "old-name" in str(duckdb.read_parquet(str(path)).fetchall())]
+
+    scenario.explain()
+    assert len(carrying()) > 1
+    monkeypatch.setattr(prune, "now", lambda: at(0))
+    prune.prune(scenario.store, timedelta(days=2))
+    assert not carrying()
+
+
+def test_what_else_is_in_the_caches_folder_is_left_alone(days, monkeypatch):
+    theirs = [days.folder / "store/cache" / name for name in ("mine", "digest-notes", ".git")]
+    for folder in theirs:
+        folder.mkdir(parents=True)
+        os.utime(folder, (0, 0))
+    days.explain()
+    monkeypatch.setattr(prune, "now", lambda: at(0))
+    assert prune.prune(days.store, timedelta(hours=36)).files
+    assert all(folder.is_dir() for folder in theirs)

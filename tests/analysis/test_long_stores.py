@@ -8,7 +8,7 @@ from forensics.analysis.case import open_case
 from forensics.analysis.database import query
 from forensics.analysis.digests import periods
 from forensics.question import Question
-from tests.queries.scenario import DAY, SECRET_ERROR, WITHHELD, Scenario, at
+from tests.queries.scenario import DAY, SECRET_ERROR, WITHHELD, Scenario, at, stamp
 
 HOUR = 3600
 
@@ -31,9 +31,36 @@ def week(tmp_path_factory):
     long.says(-4 * HOUR, "##[error]write /tmp/cache: no space left on device")
     build.error(101, SECRET_ERROR)
     build.run(1, queued=100, started=200)
+    later_changes(scenario)
     scenario.last_until(3 * HOUR)
     scenario.save()
     return scenario
+
+
+def later_changes(scenario):
+    full, moved, silent, going = (scenario.scale_set(name) for name in ("full", "moved", "silent", "going"))
+    full.declare(-4 * DAY, maxRunners=1)
+    for runner, (queued, started) in enumerate([(0, 5), (20, 610)]):
+        full.start_runner(started - 5, runner)
+        full.take_job(started, 10 + runner, runner)
+        scenario.job(10 + runner, ["full"], queued, started, full.runner(runner), "success", completed=started + 595)
+    full.says(600, f"{at(600)}Z: Job compile completed with result: Succeeded")
+    full.declare(HOUR, "MODIFIED", maxRunners=10)
+
+    moved.declare(-4 * DAY)
+    moved.error(10, SECRET_ERROR)
+    scenario.job(12, ["moved"], 0, conclusion="cancelled", completed=500)
+    moved.declare(HOUR, "MODIFIED", githubConfigUrl="https://github.com/others")
+
+    scenario.job(13, ["late"], 0, conclusion="cancelled", completed=500)
+    scenario.scale_set("late").declare(HOUR, metadata={"creationTimestamp": stamp(HOUR)})
+
+    silent.start_runner(-DAY)
+    silent.take_job(-DAY + 5, 14)
+    silent.pod_exits(0, 137, "OOMKilled")
+
+    for seconds in (-3 * DAY, -3 * DAY + 1000, 0, 1000):
+        going.controller(seconds, "Waiting for ephemeral runner sets to be deleted", "AutoscalingRunnerSet")
 
 
 def told(findings):
@@ -57,6 +84,36 @@ def test_elsewhere_has_the_weeks_silent_and_recovered_faults(week, hourly):
 def test_a_job_that_succeeds_hours_later_survived_what_it_printed(week, hourly):
     assert week.explain(3).verdict == "healthy"
     assert "disk-full" not in [one.cause for one in week.explain().findings]
+
+
+@pytest.mark.parametrize(
+    ("run", "causes"), [(11, ["max-runners-reached"]), (12, ["secret-unavailable"]), (13, ["no-matching-scale-set"])]
+)
+def test_a_job_is_judged_by_the_scale_sets_of_its_own_time(week, hourly, run, causes):
+    assert [one.cause for one in week.explain(run).findings] == causes
+
+
+def test_a_job_that_is_silent_for_a_day_is_one_job(week, hourly):
+    answer = week.explain(14)
+    assert [job.causes for job in answer.jobs] == [["oom-killed"]]
+
+
+def test_a_scale_set_that_two_clusters_only_log_has_one_name_throughout(tmp_path, hourly):
+    east, west = Scenario(tmp_path / "east"), Scenario(tmp_path / "west")
+    build = east.scale_set()
+    build.controller(0, WITHHELD, "AutoscalingRunnerSet", running=2, pending=0)
+    build.run(1, queued=100, started=4 * HOUR, runner=1)
+    east.save(cluster="east")
+    west.scale_set().run(2, 3 * HOUR)
+    west.save(east.store, "west")
+    assert told(east.explain(1).findings)[0] == ("listener-deadlock", "east:ci/build", "recovered")
+
+
+def test_a_run_that_left_no_trace_has_only_the_last_period_digested_again(week, hourly):
+    week.explain()
+    before = set(week.folder.glob("store/cache/digest-*"))
+    assert told(week.explain(78, scale_set="web").findings) == [("listener-deadlock", "ci/web", "ongoing")]
+    assert len(set(week.folder.glob("store/cache/digest-*")) - before) == 1
 
 
 def test_the_users_word_for_a_run_that_left_no_trace_holds_across_periods(week, hourly):
@@ -85,13 +142,16 @@ def test_every_view_and_the_story_are_the_same_however_the_store_is_cut(week, mo
 
 
 def test_a_rule_that_returns_only_the_required_columns_finds_lines_of_any_period(week, hourly, tmp_path):
-    (tmp_path / "full-cache.sql").write_text(
-        "/*\ntitle = 'Full'\n*/\n"
-        "SELECT 'likely' AS confidence, source, text FROM lines WHERE contains(text, '/tmp/cache')"
-    )
+    rules = {
+        "whole-line": "text FROM lines WHERE contains(text, '/tmp/cache')",
+        "own-words": "'full: ' || text AS text FROM logs WHERE contains(text, '/tmp/cache')",
+        "job": "name AS text FROM jobs WHERE run_id = 3",
+    }
+    for name, rest in rules.items():
+        (tmp_path / f"{name}.sql").write_text(f"/*\ntitle = 'Ours'\n*/\nSELECT 'likely' AS confidence, source, {rest}")
     answer = week.explain(rules=(tmp_path,))
-    (finding,) = (one for one in answer.findings if one.cause == "full-cache")
-    assert [(line.count, "/tmp/cache" in line.text) for line in finding.evidence] == [(1, True)]
+    counts = {one.cause: [line.count for line in one.evidence] for one in answer.findings if one.cause in rules}
+    assert counts == {name: [1] for name in rules}
     assert not any("skipped" in note for note in answer.notes)
 
 

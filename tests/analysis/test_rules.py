@@ -22,6 +22,9 @@ BROKEN = {
     "bad-column": HEADER + "SELECT nothing FROM signals",
     "no-confidence": HEADER + "FROM signals",
     "writes": HEADER + "DROP TABLE signals",
+    "unfinished": HEADER + "CREATE VIEW ours AS",
+    "missing-file": HEADER + "FROM read_csv('nowhere.csv')",
+    "reads-itself": HEADER + "FROM sightings",
 }
 
 

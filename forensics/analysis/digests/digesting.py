@@ -14,7 +14,7 @@ from forensics import __version__
 from forensics.analysis.digests.census import take_census
 from forensics.analysis.digests.files import Files
 from forensics.analysis.digests.ledger import JUDGED, SUMMED_UP, Ledger, assumed_before
-from forensics.analysis.digests.period import SETTLED, Period
+from forensics.analysis.digests.period import NAME_TYPES, SETTLED, Period
 from forensics.analysis.digests.periods import cuts
 from forensics.analysis.digests.sightings import Sightings
 from forensics.analysis.rules.catalogue import Catalogue
@@ -55,10 +55,11 @@ class _Writer:
         engine = self._engine
         census = take_census(engine, self._cache, self._files)
         periods = self._cut()
-        inputs = engine.rows("FROM period_inputs")
+        digests = first_digests = self._digest(periods, shared_in_logs=[])
+        engine.give(**_across(digests, SETTLED))
+        if missed := engine.rows("FROM missed_shared_names"):
+            digests = self._digest(periods, shared_in_logs=missed)
         engine.save(folder, "store_extent", "period_inputs")
-        with engine.many_small_steps():
-            digests = self._digest(periods, inputs)
         periods = [period | _reach(digest) for period, digest in zip(periods, digests, strict=True)]
         engine.forget(*(f"stored_{name}" for name in TABLES))
         extent = table(select_files([folder / "store_extent"]))
@@ -71,7 +72,7 @@ class _Writer:
             "periods": [period | {"waits": one.name} for period, one in zip(periods, waits, strict=True)],
             "skipped_rules": sorted({note for digest in digests for note in digest.summary["skipped_rules"]}),
             "census": census.name,
-            "needs": [entry.name for entry in (census, *digests, *waits)],
+            "needs": sorted({entry.name for entry in (census, *first_digests, *digests, *waits)}),
         }
 
     def _cut(self) -> list[Row]:
@@ -80,10 +81,15 @@ class _Writer:
         self._engine.give(period_bounds=_bounds(periods))
         return periods
 
-    def _digest(self, periods: list[Row], inputs: list[Row]) -> list[Entry]:
+    def _digest(self, periods: list[Row], shared_in_logs: list[Row]) -> list[Entry]:
         """In order, since each is made with what the one before hands on."""
+        self._engine.give(shared_in_logs=table(select_rows(shared_in_logs, NAME_TYPES)))
+        inputs = self._engine.rows("FROM period_inputs")
         digests: list[Entry] = []
-        with working("Digesting the store, which is done once", total=len(periods)) as work:
+        with (
+            self._engine.many_small_steps(),
+            working("Digesting the store, which is done once", total=len(periods)) as work,
+        ):
             for bounds, row in zip(periods, inputs, strict=True):
                 earlier = digests[-1] if digests else None
                 period = Period(

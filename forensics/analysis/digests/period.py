@@ -22,6 +22,7 @@ SETTLED = (
     "surroundings",
     "routine_templates",
 )
+NAME_TYPES = {"namespace": "VARCHAR", "name": "VARCHAR"}
 _READ_BY_PERIOD = ("settled_jobs", "odd_facts", "runner_homes")
 _CARRIED = tuple(f"carried_{name}" for name in TABLES)
 _TIME_OF: dict[Table, str] = {"logs": "time", "events": "time", "objects": "time", "jobs": "created_at"}
@@ -34,6 +35,7 @@ _ASSUMED_TYPES = {
     "since": _TIME,
     "until": _TIME,
     "is_stand_in": "BOOLEAN",
+    "is_start_unknown": "BOOLEAN",
 }
 
 
@@ -52,7 +54,7 @@ class Period:
         engine.give(
             period=table(select_rows([self.inputs], {"since": _TIME, "until": _TIME})),
             extent=table(select_rows([self.inputs], {"observed_until": _TIME, "as_of": _TIME})),
-            shared_names=table(select_rows(self.inputs["shared_names"], {"namespace": "VARCHAR", "name": "VARCHAR"})),
+            shared_names=table(select_rows(self.inputs["shared_names"], NAME_TYPES)),
             assumed=table(select_rows(self.assumed, _ASSUMED_TYPES)),
             **{f"stored_{name}": self._stored(engine, files, name) for name in TABLES},
         )

@@ -23,6 +23,7 @@ _RULE_TYPES = {
     "overrides": ["VARCHAR"],
     "is_fallback": "BOOLEAN",
     "strikes_jobs": "BOOLEAN",
+    "is_built_in": "BOOLEAN",
 }
 
 
@@ -51,17 +52,26 @@ class Sightings:
             kept = f"{literal(cause.id)} AS cause, COLUMNS('(?i)^({columns})$')"
             cursor.execute(f"INSERT INTO sightings BY NAME SELECT {kept} FROM (\n{sql}\n)")
         except (duckdb.Error, ForensicsError) as error:
-            if cause.is_built_in or isinstance(error, duckdb.OperationalError):  # the machine's fault, not the rule's
+            if cause.is_built_in or _is_machines_fault(cursor, error):
                 raise
             self.skipped.add(skipped_rule(cause.path, error))
 
 
 def _checked(cursor: Connection, sql: str) -> str:
     query = only_select(sql)
+    if "sightings" in names_used(cursor, query):
+        raise ForensicsError("it cannot read sightings, which are made from it")
     returned = {row[0].lower() for row in cursor.execute(f"DESCRIBE FROM (\n{query}\n)").fetchall()}
     if missing := [name for name in _REQUIRED if name not in returned]:
         raise ForensicsError(f"it must return the column{'s' * (len(missing) > 1)} {', '.join(missing)}")
     return query
+
+
+def _is_machines_fault(cursor: Connection, error: Exception) -> bool:
+    if "No files found" in str(error):  # one that the rule names, unless this fails too
+        cursor.execute("SELECT count(*) FROM stored_logs")
+        return False
+    return isinstance(error, duckdb.OperationalError)
 
 
 def _header(cause: Cause) -> dict[str, object]:

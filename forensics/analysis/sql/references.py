@@ -47,7 +47,7 @@ def _query_in(tokens: list[str]) -> str:
     if "AS" not in words:
         return "SELECT 1"
     start = words.index("AS") + 1
-    if words[start] == "TABLE":
+    if words[start : start + 1] == ["TABLE"]:
         return "".join(tokens[start + 1 :]) + "\n"
     return "SELECT " * (words[1] == "MACRO") + "".join(tokens[start:]) + "\n"
 
