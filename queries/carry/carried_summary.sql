@@ -5,6 +5,7 @@ WITH carried AS (
     UNION ALL SELECT hash(one), time FROM carried_objects AS one
     UNION ALL SELECT hash(one), created_at FROM carried_jobs AS one
     UNION ALL SELECT hash(one), NULL FROM carried_coverage AS one
+    UNION ALL SELECT hash(one), time FROM carried_storm_lines AS one
 )
 
 SELECT sum(fingerprint)::VARCHAR AS carried_fingerprint, epoch(min(time)) AS carried_since FROM carried

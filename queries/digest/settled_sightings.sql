@@ -29,7 +29,7 @@ proofs AS (SELECT DISTINCT cause, source, text FROM placed_sightings WHERE certa
 described AS (
     SELECT
         sighting.* EXCLUDE (until),
-        sighting.until AS stated_until, fact.complaint, fact.container,
+        sighting.until AS stated_until, fact.complaint, fact.container, coalesce(fact.repeats, 1) AS repeats,
         coalesce(is_echoed(sighting.text), false) AS is_echo,
         -- The sighting that comes first in this order leads: it words the finding, and chooses the remedy.
         {
@@ -77,7 +77,9 @@ SELECT
         AS exit_codes,
     min({'is_echo': is_echo, 'time': time, 'source': source, 'line': line, 'pod_uid': pod_uid, 'text': text, 'said_by': said_by})
         FILTER (source IS NOT NULL AND text IS NOT NULL) AS first_line,
-    count(DISTINCT (source, line, time)) FILTER (NOT is_echo) AS line_count,
-    count(*) FILTER (is_echo) AS echo_count
+    coalesce(list_sum(list_transform(
+        list(DISTINCT {'place': hash(source, line, time), 'repeats': repeats}) FILTER (NOT is_echo), lambda one: one.repeats
+    )), 0)::BIGINT AS line_count,
+    coalesce(sum(repeats) FILTER (is_echo), 0)::BIGINT AS echo_count
 FROM with_stretch(spans, INTERVAL 0 SECOND)
 GROUP BY cause, scope, cluster, scale_set, component, struck_runner, job_key, quotation_id, signal, origin, strand, stretch

@@ -20,7 +20,7 @@ scored AS (
         if(gives_reason, for_a_reason, 0) + if(is_flagged, for_a_level, 0) + if(tells_of_failure, for_a_failure, 0)
             + if(runner IN (SELECT own_runner FROM run_jobs), for_own_runner, 0)
             + for_the_end * cume_dist() OVER (PARTITION BY source ORDER BY line)
-            + for_rarity / count(*) OVER (PARTITION BY scale_set, template)
+            + for_rarity / sum(repeats) OVER (PARTITION BY scale_set, template)
             + if(is_closing_line, for_a_closing_line, 0) + if(is_in_passed_step, for_a_passed_step, 0) + if(is_warning, for_a_warning, 0) AS score
     FROM in_subject, points
 ),
@@ -28,7 +28,7 @@ scored AS (
 folded AS (
     SELECT
         min({'is_echo': is_echo, 'time': time, 'source': source, 'line': line, 'pod_uid': pod_uid, 'text': text, 'said_by': said_by}) AS first,
-        coalesce(nullif(count(*) FILTER (NOT is_echo), 0), count(*)) AS count, max(time) AS last_time, max(score) AS score
+        coalesce(sum(repeats) FILTER (NOT is_echo), sum(repeats))::BIGINT AS count, max(time) AS last_time, max(score) AS score
     FROM scored
     GROUP BY scale_set, template
 )

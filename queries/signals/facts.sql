@@ -83,5 +83,5 @@ SELECT
     pod_uid, container, run_id,
     coalesce(detail, detail_in(wording, coalesce(complaint, text)), if(is_whole_record, NULL, gist(complaint))) AS detail,
     coalesce(amount, amount_in(wording, coalesce(complaint, text))) AS amount,
-    capture, source, line, text, complaint
+    capture, source, line, text, complaint, coalesce(repeats, 1) AS repeats
 FROM with_scale_set(kept)

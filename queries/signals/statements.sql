@@ -2,7 +2,7 @@
 WITH logged AS (
     SELECT
         cluster, capture, source, line, time, component, subject, namespace, pod, pod_uid, container, level, run_id,
-        text, complaint, step, 'log' AS origin, format IS NULL AS is_plain,
+        text, complaint, step, repeats, 'log' AS origin, format IS NULL AS is_plain,
         message IS NOT NULL AND complaint = text AS is_whole_record,
         if(level = 'INFO' AND format LIKE 'zap%' AND regexp_matches(logger, legacy_logger_pattern()), 'legacy-mode', NULL) AS signal,
         CASE
@@ -20,7 +20,8 @@ WITH logged AS (
             WHEN regexp_matches(text, docker_line_pattern()) THEN 'dockerd'
             WHEN format IS NOT NULL THEN nullif(component, 'unknown')
         END AS said_by
-    FROM with_stream_subject(line_facts)
+    FROM with_stream_subject(line_facts) LEFT JOIN storm_lines USING (source, line, time)
+    WHERE repeats IS DISTINCT FROM 0
 ),
 
 everything AS (

@@ -4,7 +4,8 @@ WITH stepped AS (
     SELECT *, if(message IS NULL, step_in_text(text), step_in_message(message, text)) AS step FROM stored_logs
 ),
 
-complaining AS (
+-- Materialized, or the filter below would work out each complaint a second time.
+complaining AS MATERIALIZED (
     SELECT
         *,
         level IN ('WARN', 'ERROR', 'FATAL') AS is_loud,

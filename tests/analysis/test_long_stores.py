@@ -2,6 +2,7 @@
 
 import shutil
 
+import pyarrow.parquet as pq
 import pytest
 
 from forensics.analysis.case import open_case
@@ -153,6 +154,22 @@ def test_a_rule_that_returns_only_the_required_columns_finds_lines_of_any_period
     counts = {one.cause: [line.count for line in one.evidence] for one in answer.findings if one.cause in rules}
     assert counts == {name: [1] for name in rules}
     assert not any("skipped" in note for note in answer.notes)
+
+
+def test_a_storm_of_one_error_is_counted_whole_and_handed_on_thin(tmp_path, hourly):
+    scenario = Scenario(tmp_path)
+    build = scenario.scale_set().declare(-60)
+    for number in range(1000):
+        build.error(number / 10, SECRET_ERROR)
+        build.error(number / 10, f"request {number:032x} found the widget broken", message="Failed to polish", runner=1)
+    scenario.last_until(2 * HOUR)
+    answer = scenario.explain()
+    ((line,),) = (finding.evidence for finding in answer.findings)
+    assert (line.count, line.time, line.last_time) == (1000, at(0), at(99.9))
+    assert [odd.count for odd in answer.unclaimed_errors] == [1000]
+    assert query(scenario.store, "SELECT count(*) FROM signals WHERE origin = 'log'").rows == [(2000,)]
+    carried = [pq.read_metadata(path).num_rows for path in tmp_path.glob("store/cache/*/carried_logs")]
+    assert 0 < max(carried) < 30
 
 
 def test_late_and_old_rows_move_only_the_cuts_near_them():

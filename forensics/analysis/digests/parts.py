@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from forensics.analysis.digests.files import Files
 from forensics.analysis.digests.ledger import Ledger
+from forensics.analysis.digests.period import NO_STORM_LINES
 from forensics.analysis.digests.span import Span
 from forensics.analysis.sql.engine import Engine, connect, table
 from forensics.analysis.sql.literals import select_rows
@@ -17,6 +18,7 @@ def parts_of(ledger: Ledger, files: Files, spans: Sequence[Span], megabytes: int
     numbers = [one.number for one in ledger.periods if any(map(Span(one.since, one.until).touches, spans))]
     with connect(megabytes) as part, working("Reading the stored rows", total=len(numbers)) as work:
         inputs = part.rows(f"{ledger.select('period_inputs')} ORDER BY number")
+        part.give(storm_lines=table(NO_STORM_LINES))  # here every line is wanted
         chosen = [inputs[number] for number in numbers]
         # The rows that a period is handed are shown with it, unless an earlier part shows them.
         starts = ["-infinity", *(period["until"] for period in chosen)]

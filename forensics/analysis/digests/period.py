@@ -24,7 +24,8 @@ SETTLED = (
 )
 NAME_TYPES = {"namespace": "VARCHAR", "name": "VARCHAR"}
 _READ_BY_PERIOD = ("settled_jobs", "odd_facts", "runner_homes")
-_CARRIED = tuple(f"carried_{name}" for name in TABLES)
+_CARRIED = tuple(f"carried_{name}" for name in (*TABLES, "storm_lines"))
+NO_STORM_LINES = select_rows([], {"source": "VARCHAR", "line": "BIGINT", "time": "TIMESTAMP", "repeats": "BIGINT"})
 _TIME_OF: dict[Table, str] = {"logs": "time", "events": "time", "objects": "time", "jobs": "created_at"}
 _TIME = "TIMESTAMP"
 _ASSUMED_TYPES = {
@@ -56,6 +57,9 @@ class Period:
             extent=table(select_rows([self.inputs], {"observed_until": _TIME, "as_of": _TIME})),
             shared_names=table(select_rows(self.inputs["shared_names"], NAME_TYPES)),
             assumed=table(select_rows(self.assumed, _ASSUMED_TYPES)),
+            earlier_storm_lines=table(
+                select_files([self.earlier / "carried_storm_lines"]) if self.earlier else NO_STORM_LINES
+            ),
             **{f"stored_{name}": self._stored(engine, files, name) for name in TABLES},
         )
 

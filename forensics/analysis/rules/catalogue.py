@@ -1,11 +1,12 @@
 """Cause files: a TOML header in a comment, then the query that finds the cause's evidence."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import rtoml
 
 from forensics.analysis.rules.fix_steps import WrittenStep, one_line, read_step, texts
 from forensics.errors import ForensicsError
@@ -111,7 +112,7 @@ def _read_cause(path: Path) -> Cause:
     parts = _FILE.fullmatch(text.replace("\r\n", "\n"))
     if not parts:
         raise ValueError("it must start with a TOML header between the lines /* and */")
-    header = _checked(tomllib.loads(parts["header"]))
+    header = _checked(rtoml.loads(parts["header"]))
     bug = texts(header["known-bug"], required={"versions", "url"}) if header["known-bug"] else None
     return Cause(
         id=path.stem,
