@@ -88,13 +88,13 @@ def month(score: Score, fleet: Fleet, repeats: int) -> None:
 
 def _warm_up(score: Score, fleet: Fleet) -> Asked:
     planted = fleet.runs("closed")["healthy"][0]
-    _search(fleet, planted)  # fills the page cache
     return _show(fleet, "first question", [_ask(score, fleet, planted)])
 
 
 def _ask(score: Score, fleet: Fleet, planted: Planted) -> Asked:
     ours = run(explain(planted.run, "--store", fleet.store))
     score.check_verdict(f"run {planted.run} in {fleet.store}", ours, planted.verdict)
+    _search(fleet, planted)  # fills the page cache, which a long question may have emptied
     return Asked(ours, _search(fleet, planted))
 
 

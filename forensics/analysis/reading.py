@@ -28,6 +28,7 @@ from forensics.store.location import Store
 from forensics.store.schema import DAY_COLUMN, TABLES, Table
 
 _RETRIES = 4
+_PARTS_SHARE = 0.7  # of the memory, since whoever reads the parts holds batches of them too
 _ASKED_TYPES = {
     **dict.fromkeys(("run_id", "job_id"), "BIGINT"),
     **dict.fromkeys(("repository", "scale_set", "runner"), "VARCHAR"),
@@ -107,7 +108,7 @@ class Reading:
         raise AssertionError
 
     def parts(self, spans: Sequence[Span]) -> Iterator[Engine]:
-        return parts_of(self.ledger, self._files, spans, self._megabytes)
+        return parts_of(self.ledger, self._files, spans, round(self._megabytes * _PARTS_SHARE))
 
     def keep(self, engine: Engine, relation: str) -> Path:
         """A copy of the relation in a temporary file, for another engine to read."""

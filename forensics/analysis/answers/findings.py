@@ -9,7 +9,7 @@ from forensics.analysis.answers.commands import Aim
 from forensics.analysis.answers.placeholders import Values, prose
 from forensics.analysis.answers.remedies import names_in_line, pod_values, remedy
 from forensics.analysis.rules.catalogue import Cause
-from forensics.analysis.rules.wording import Wording, wordings
+from forensics.analysis.rules.wording import Wording, wording_at
 from forensics.analysis.sql.engine import Row
 from forensics.explanation import Evidence, Finding
 from forensics.times import format_duration
@@ -20,7 +20,7 @@ _LONGEST_QUOTE = 2000
 
 def finding_from(row: Row, cause: Cause, revisions: list[Row], aim: Aim) -> Finding:
     # A team's own rule speaks for itself.
-    wording = wordings()[row["wording"]] if row["wording"] is not None and cause.is_built_in else None
+    wording = wording_at(row["wording"]) if row["wording"] is not None and cause.is_built_in else None
     values = _values(row) | pod_values(row["pod_kind"], row["container"])
     if wording:
         values = _names_of(wording) | values | names_in_line(wording, row["complaint"] or "")

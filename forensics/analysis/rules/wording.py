@@ -75,6 +75,17 @@ class Wording:
 @functools.cache
 def wordings() -> list[Wording]:
     """Every row, in the order in which they are tried. A row's number is its index."""
+    return list(map(wording_at, range(len(_rows()))))
+
+
+@functools.cache
+def wording_at(number: int) -> Wording:
+    """An answer from the digests needs a few rows, and is spared the work on all others."""
+    return _wording(number, *_rows()[number])
+
+
+@functools.cache
+def _rows() -> list[tuple[str, str, dict[str, Any]]]:
     rows = []
     for name in SPEAKERS:
         table = rtoml.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
@@ -85,8 +96,7 @@ def wordings() -> list[Wording]:
                     raise ValueError(f"{name}.toml: a {kind} has no key {', '.join(unknown)}")
                 rows.append((name, kind, shared | row))
     rows = [*((name, kind, _as_fragment(row)) for name, kind, row in rows if "fragment" in row), *rows]
-    rows.sort(key=lambda row: (row[2].get("fragment-only", False), row[2].get("last", False)))
-    return [_wording(number, *row) for number, row in enumerate(rows)]
+    return sorted(rows, key=lambda row: (row[2].get("fragment-only", False), row[2].get("last", False)))
 
 
 def _as_fragment(row: dict[str, Any]) -> dict[str, Any]:
