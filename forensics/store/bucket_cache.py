@@ -1,6 +1,7 @@
 """The cache entries that collectors share in a bucket. Each is one zip, so that it appears whole or not at all."""
 
 import re
+import shutil
 import tempfile
 import zipfile
 from contextlib import suppress
@@ -31,7 +32,7 @@ class BucketCache:
     def download(self, name: str, folder: Path) -> None:
         with tempfile.TemporaryFile() as packed:
             with self._filesystem.open_input_stream(self._objects[name], compression=None) as source:
-                source.download(packed)
+                shutil.copyfileobj(source, packed)
             try:
                 zipfile.ZipFile(packed).extractall(folder)
             except zipfile.BadZipFile as error:
@@ -45,7 +46,7 @@ class BucketCache:
                     archive.write(file, file.name)
             packed.seek(0)
             with self._filesystem.open_output_stream(path, compression=None) as sink:
-                sink.upload(packed)
+                shutil.copyfileobj(packed, sink)
         self._objects[folder.name] = path
 
     def remove(self, name: str) -> None:

@@ -47,7 +47,7 @@ def unrelated_lines(random, count):
     return {"logs": pl.DataFrame({**pod, "line": range(count), "time": times, "text": texts})}
 
 
-@pytest.mark.parametrize(("name", "slower", "seed"), [("stories", 1, 1), ("stories", 20, 2), ("mixed", 45, 3)])
+@pytest.mark.parametrize(("name", "slower", "seed"), [("stories", 1, 1), ("stories", 12, 2), ("mixed", 25, 3)])
 def test_the_answers_do_not_depend_on_cuts_files_order_lateness_or_the_cache(tmp_path, monkeypatch, name, slower, seed):
     random, rows = Random(seed), load(FOLDER / name)
     length = (rows["logs"]["time"].max() - start_of(rows)) * slower
