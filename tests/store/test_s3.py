@@ -193,5 +193,6 @@ def test_a_reader_takes_the_digests_that_a_collector_shared(store, monkeypatch, 
         assert case.explain().findings == [expected]
     assert digested == [True]
 
-    prune(store, timedelta(days=1))
+    as_key(monkeypatch, "test")
+    prune(Store.at(store.address), timedelta(days=1))
     assert [name.partition("-")[0] for name in BucketCache(store).names()] == ["census"]
