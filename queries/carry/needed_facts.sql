@@ -48,6 +48,7 @@ last_states AS (
         max(fact_id) FILTER (signal = 'job-started'),
         max(fact_id) FILTER (signal = 'update-strategy'),
         max(fact_id) FILTER (signal = 'deletion-waiting'),
+        max(fact_id) FILTER (signal = 'scale-set-gone'),
         max(fact_id) FILTER (origin = 'log' AND component = 'controller'),
         max(fact_id) FILTER (fact_id IN (SELECT fact_id FROM listener_steps WHERE NOT is_exit)),
         max(fact_id) FILTER (signal = 'target'),

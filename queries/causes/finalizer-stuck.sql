@@ -96,9 +96,16 @@ deleting AS (
 -- Waiting for a running job is what a deletion should do.
 working AS (SELECT DISTINCT scale_set, runner FROM runners WHERE took_job AND job_finished_at IS NULL AND last_pod_gone_at IS NULL),
 
+-- The end of the deletion before tells one deletion from the next.
+waits AS (
+    SELECT wait.*, gone.time AS last_gone_at
+    FROM (FROM signals WHERE signal = 'deletion-waiting') AS wait
+    ASOF LEFT JOIN (FROM signals WHERE signal = 'scale-set-gone') AS gone ON gone.scale_set = wait.scale_set AND wait.time > gone.time
+),
+
 idle_waits AS (
-    FROM signals AS wait, limits
-    WHERE signal = 'deletion-waiting' AND NOT EXISTS (
+    FROM waits AS wait, limits
+    WHERE NOT EXISTS (
         FROM runners
         WHERE runners.scale_set = wait.scale_set AND took_job AND coalesce(busy_at <= wait.time, true)
             AND coalesce(job_finished_at, last_pod_gone_at, 'infinity') > wait.time
@@ -128,10 +135,10 @@ WHERE NOT EXISTS (FROM working WHERE working.scale_set = stuck.scale_set AND (ki
 UNION ALL BY NAME
 SELECT * REPLACE ('AutoscalingRunnerSet ' || scale_set AS detail, 'scale-set-stuck' AS signal), 'likely' AS confidence
 FROM idle_waits AS wait
--- The controller said the same minutes before, or says it again minutes later.
+-- The controller said the same of this deletion minutes before, or says it again minutes later.
 WHERE EXISTS (
-        FROM signals AS other
-        WHERE other.signal = 'deletion-waiting' AND other.scale_set = wait.scale_set
+        FROM waits AS other
+        WHERE other.scale_set = wait.scale_set AND other.last_gone_at IS NOT DISTINCT FROM wait.last_gone_at
             AND (wait.time - other.time BETWEEN too_long AND INTERVAL 1 DAY OR other.time - wait.time BETWEEN too_long AND look_ahead())
     )
     AND NOT EXISTS (

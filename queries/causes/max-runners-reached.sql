@@ -44,9 +44,9 @@ waiting AS (
     ASOF LEFT JOIN (FROM progress WHERE signal = 'capacity-free') AS free ON job.scale_set = free.scale_set AND probed_at >= free.time
 ),
 
--- The limit at that moment, from the spec, else from the listener's last decision.
+-- The limit at that moment, from the listener's last decision, unless the spec has changed since.
 limited AS (
-    SELECT waiting.*, if(is_described, version.max_runners, decision.max_runners) AS max_runners
+    SELECT waiting.*, coalesce(if(is_described AND decision.time < span.since, NULL, decision.max_runners), version.max_runners) AS max_runners
     FROM waiting
     JOIN scale_set_versions AS version ON version.scale_set = waiting.scale_set AND is_in_force(span, probed_at)
     ASOF LEFT JOIN targets AS decision ON waiting.scale_set = decision.scale_set AND probed_at >= decision.time

@@ -16,7 +16,7 @@ by_period AS (
 -- A scale set that was first seen later may have been there already, as when a dump is imported beside older logs.
 foreseen AS (
     SELECT number, list(DISTINCT file ORDER BY file) AS files, list(DISTINCT seen_at::VARCHAR ORDER BY seen_at::VARCHAR) AS times
-    FROM periods JOIN (SELECT *, min(seen_at) OVER () AS watched_since FROM first_specs)
+    FROM periods JOIN (SELECT *, min(seen_at) OVER (PARTITION BY cluster) AS watched_since FROM first_specs)
         ON seen_at >= until AND coalesce(created_at < until OR created_at <= watched_since, true)
     GROUP BY ALL
 ),

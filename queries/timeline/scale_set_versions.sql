@@ -1,7 +1,7 @@
 -- One row per scale set and span in which it took the same jobs. What is changed later says nothing of an earlier job.
 WITH revised AS (
     SELECT
-        scale_set, created_at, nth,
+        scale_set, cluster, created_at, nth,
         coalesce(time, as_of, '-infinity') AS seen_at,  -- a dump with no time shows how things were left
         {
             'config_url': config_url, 'config_secret': config_secret, 'runner_group': runner_group, 'max_runners': max_runners,
@@ -17,7 +17,7 @@ described AS (
         scale_set, nth, seen_at, unnest(settings), true AS is_described,
         CASE
             WHEN lag(settings) OVER in_order IS NULL THEN
-                if(created_at > min(seen_at) OVER (), least(created_at, seen_at), '-infinity')
+                if(created_at > min(seen_at) OVER (PARTITION BY cluster), least(created_at, seen_at), '-infinity')
             WHEN created_at >= (lag(settings) OVER in_order).deleted_at THEN least(created_at, seen_at)
             ELSE seen_at
         END AS since

@@ -94,6 +94,39 @@ def test_a_job_is_judged_by_the_scale_sets_of_its_own_time(week, hourly, run, ca
     assert [one.cause for one in week.explain(run).findings] == causes
 
 
+def test_a_scale_set_that_was_made_before_its_cluster_was_watched_may_have_replaced_another(tmp_path):
+    east, west = Scenario(tmp_path / "east"), Scenario(tmp_path / "west")
+    east.scale_set("build-a").declare(-DAY)
+    east.save(cluster="east")
+    west.scale_set("build-b").declare(2 * HOUR, metadata={"creationTimestamp": stamp(HOUR)})
+    west.job(1, ["build-b"], 0, conclusion="cancelled", completed=500)
+    west.save(east.store, "west")
+    assert east.explain(1).findings == []
+
+
+def test_the_listeners_limit_outranks_an_older_spec(tmp_path):
+    scenario = Scenario(tmp_path)
+    build = scenario.scale_set().declare(-DAY, maxRunners=1)
+    build.poll(-5, assigned=1, limit=10)
+    for runner, (queued, started) in enumerate([(0, 5), (20, 105)]):
+        build.start_runner(started - 5, runner)
+        build.take_job(started, runner + 1, runner)
+        scenario.job(runner + 1, ["build"], queued, started, build.runner(runner), "success", completed=600)
+    assert "max-runners-reached" not in [one.cause for one in scenario.explain(2).findings]
+
+
+@pytest.mark.parametrize("has_ended", [False, True])
+def test_a_deletion_that_ended_does_not_make_the_next_one_old(tmp_path, hourly, has_ended):
+    scenario = Scenario(tmp_path)
+    build = scenario.scale_set()
+    for seconds in (0, 2 * HOUR):
+        build.controller(seconds, "Waiting for ephemeral runner sets to be deleted", "AutoscalingRunnerSet")
+    if has_ended:
+        build.controller(5, "Deleted the runner scale set from Actions service", "AutoscalingRunnerSet")
+    build.controller(HOUR, "Creating a new AutoscalingListener resource", "AutoscalingRunnerSet")
+    assert ("finalizer-stuck" not in [one.cause for one in scenario.explain().findings]) == has_ended
+
+
 def test_a_job_that_is_silent_for_a_day_is_one_job(week, hourly):
     answer = week.explain(14)
     assert [job.causes for job in answer.jobs] == [["oom-killed"]]
