@@ -39,9 +39,10 @@ def prune(store: Store, older_than: timedelta) -> Pruned:
         only_copies = _only_copies(store, expired["objects"])
         if _row_count(store, expired["objects"], stop_after=len(only_copies)) == len(only_copies):
             expired["objects"] = []  # nothing but what an earlier run kept
-        replaced = _carry_over(store, expired, only_copies, cutoff) if any(expired.values()) else []
-        if any(expired.values()):  # a second try would find nothing to prune, and leave the cache as it is
-            forget_before(store, cutoff)
+        replaced = []
+        if any(expired.values()):
+            replaced = _carry_over(store, expired, only_copies, cutoff)
+            forget_before(store, cutoff)  # first, since a second try would find nothing to prune and leave the cache
         # Coverage goes first, so that it never vouches for rows that are gone.
         sizes = _remove(store, "coverage", expired.pop("coverage") + replaced)
         sizes += [size for table, files in expired.items() for size in _remove(store, table, files)]

@@ -1,5 +1,5 @@
 -- One row per sighting, with whom it concerns, what followed it, and when it is final.
-WITH limits AS (SELECT INTERVAL 2 SECOND AS clock_slack),
+WITH limits AS (SELECT INTERVAL 2 SECOND AS whole_second_slack),
 
 scoped AS (
     SELECT
@@ -14,7 +14,7 @@ scoped AS (
         -- What befalls a busy runner concerns its job alone.
         CASE
             WHEN confidence IS NULL THEN if(took_job, sighting.runner, NULL)
-            WHEN sighting.scope = 'runner' OR strikes_jobs AND took_job AND coalesce(busy_at <= time + clock_slack, true) THEN sighting.runner
+            WHEN sighting.scope = 'runner' OR strikes_jobs AND took_job AND coalesce(busy_at <= time + whole_second_slack, true) THEN sighting.runner
         END AS struck_runner
     FROM sightings AS sighting
     JOIN cause_rules USING (cause)

@@ -8,7 +8,7 @@ unserved AS (
 described AS (SELECT scale_set, labels[1] AS meant FROM scale_sets WHERE is_described),
 
 compared AS (
-    SELECT *, damerau_levenshtein(meant, replace(lower(label), '_', '-')) AS edits FROM unserved, described
+    SELECT *, damerau_levenshtein(meant, plain_label(label)) AS edits FROM unserved, described
 )
 
 SELECT label, scale_set, meant, edits > 0 AND edits <= most_edits_in_a_typo AS is_typo

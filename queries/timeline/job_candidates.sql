@@ -22,7 +22,7 @@ by_labels AS (
     FROM (FROM known_jobs ANTI JOIN by_runner USING (job_key)) AS job
     JOIN scopes ON
         len(job.labels) > 0 AND is_in_force(span, waited_until)
-        AND list_has_all(scopes.labels, list_transform(job.labels, lambda label: replace(lower(label), '_', '-')))
+        AND list_has_all(scopes.labels, list_transform(job.labels, lambda label: plain_label(label)))
         AND (coalesce(scopes.host = lower(split_part(job.host, ':', 1)), true) OR (scopes.scale_set, job.host) IN (FROM served_hosts))
         AND coalesce(path LIKE 'enterprises/%' OR path IN (lower(repository), lower(split_part(repository, '/', 1))), true)
         AND coalesce(lower(scopes.runner_group) = lower(nullif(job.runner_group, '')), true)

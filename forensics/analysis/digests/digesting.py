@@ -56,7 +56,7 @@ class _Writer:
         census = take_census(engine, self._cache, self._files)
         periods = self._cut()
         digests = first_digests = self._digest(periods, shared_in_logs=[])
-        engine.give(**_across(digests, SETTLED))
+        engine.give(**_across(digests, ["described_scale_sets"]))
         if missed := engine.rows("FROM missed_shared_names"):
             digests = self._digest(periods, shared_in_logs=missed)
         engine.save(folder, "store_extent", "period_inputs")

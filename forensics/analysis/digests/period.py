@@ -1,10 +1,10 @@
 """Puts one period's rows before the queries, and digests them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from forensics.analysis.digests.files import Files
-from forensics.analysis.sql.builder import Recipe, Step
+from forensics.analysis.sql.builder import Recipe
 from forensics.analysis.sql.engine import Engine, Row, table, view
 from forensics.analysis.sql.literals import literal, literal_list, select_files, select_rows
 from forensics.store.cache import Summary
@@ -84,4 +84,4 @@ class Period:
             parts.append(f"{files.rows(engine.connection, name, self.inputs['spec_files'])} AND {is_foreseen}")
         # The log is too large to hold, and most of its readers skip most of it.
         step = (view if name == "logs" else table)(" UNION ALL BY NAME ".join(parts))(f"stored_{name}")
-        return lambda _: Step(step.name, step.kind, step.create, frozenset({"context_since"}))
+        return lambda _: replace(step, needs=frozenset({"context_since"}))

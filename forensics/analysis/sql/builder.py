@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from typing import Literal
 
@@ -77,7 +77,7 @@ class Builder:
             if step.name not in self._built and step.name not in steps:
                 steps[step.name] = step
                 needs = self._plan(step.needs, steps) - {step.name}
-                steps[step.name] = Step(step.name, step.kind, step.create, needs)
+                steps[step.name] = replace(step, needs=needs)
         return frozenset(found)
 
     def _run(self, step: Step) -> None:

@@ -88,9 +88,6 @@ class Engine:
     def rows(self, sql: str) -> list[Row]:
         return self.query(sql).dicts()
 
-    def ask(self, name: str, folder: str = "questions") -> list[Row]:
-        return self.rows(read_query(name, folder))
-
     def ask_all(self, *names: str) -> list[list[Row]]:
         """The rows of several files in queries/questions, which are asked at the same time."""
         queries = list(map(read_query, names))
