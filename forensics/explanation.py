@@ -26,6 +26,20 @@ STAGES = (
     "unknown",
 )
 
+# A job's way from the queue to its end. Each link is one party's work.
+CHAIN = (
+    "queued",
+    "offered",
+    "scaled",
+    "registered",
+    "pod-created",
+    "scheduled",
+    "started",
+    "connected",
+    "job-started",
+    "job-ended",
+)
+
 _FROM = {"json": "from"}
 _TO = {"json": "to"}
 
@@ -97,6 +111,21 @@ class Span:
 
 
 @dataclass(frozen=True)
+class BrokenLink:
+    """Where a job's chain stopped, or was slowest. It is found without any cause's rule."""
+
+    held: str
+    next: str
+    owner: str | None
+    seen: bool  # false: the data has a gap here, so the link may have come
+    since: datetime | None = field(metadata=_FROM)
+    until: datetime | None = field(metadata=_TO)  # None while the job still waits for it
+    overdue_since: datetime | None
+    usual_seconds: float | None
+    summary: str
+
+
+@dataclass(frozen=True)
 class Job:
     id: int | None
     name: str | None
@@ -108,6 +137,8 @@ class Job:
     status: str | None = None
     outcome: str = ""  # a sentence; jobs with an equal one are shown folded
     causes: list[str] = field(default_factory=list)
+    at_least: bool = False  # GitHub did not say when it was queued, so it may have waited longer
+    broken_link: BrokenLink | None = None
 
 
 @dataclass(frozen=True)
@@ -162,6 +193,7 @@ class Explanation:
     unclaimed_errors: list[Evidence] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     environment: Environment = Environment()
+    broken_link: BrokenLink | None = None  # that of the job which fared worst
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA_VERSION, **_plain(self)}
@@ -185,6 +217,7 @@ def _plain(value: Any) -> Any:
 _Part = TypeVar("_Part")
 _VOCABULARY = frozenset(
     {"cause", "causes", "confidence", "lane", "led_to", "signal", "stage", "state", "step", "verdict"}
+    | {"held", "next", "owner"}
 )
 
 

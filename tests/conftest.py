@@ -1,3 +1,4 @@
+import functools
 import os
 import subprocess
 import sys
@@ -5,6 +6,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from forensics.importer.run import import_paths
+from forensics.intake import Intake
+from forensics.store.location import Store
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_logs"
@@ -31,6 +36,20 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", "test")
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "test")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def sample_store(tmp_path_factory):
+    """The address of a sample's store. Tests only read it, and share its digest, which takes seconds to make."""
+
+    @functools.cache
+    def address(sample):
+        store = Store.at(str(tmp_path_factory.mktemp("sample") / "store"))
+        with Intake(store) as intake:
+            import_paths([str(SAMPLES / sample)], intake)
+        return store.address
+
+    return address
 
 
 @pytest.fixture

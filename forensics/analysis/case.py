@@ -16,6 +16,7 @@ from forensics.store.location import Store
 from forensics.story import StoryLine
 
 _BASELINE_SECONDS = 3 * 3600  # a stage's usual time is taken from the jobs this near to the subject
+_STATES_SECONDS = 3600  # a listener that polled this long before a wait is known to be in the data
 _ROUNDING_SECONDS = 1
 _KNOWN_TO_PARTS = ("asked", "subject_scope", "run_jobs", "cited_lines", "story_span")
 
@@ -29,6 +30,7 @@ class Case:
         reading.offer(table if question.names_run else view, candidate_jobs=self._select_candidates)
         reading.offer(
             nearby_jobs=self._select_nearby_jobs,
+            nearby_states=self._select_nearby_states,
             nearby_odd_facts=self._select_nearby_odd_facts,
             homes_of_asked_runner=self._select_homes_of_runner,
             incidents_of_asked_runner=self._select_incidents_of_runner,
@@ -91,6 +93,12 @@ class Case:
     def _select_nearby_odd_facts(self) -> str:
         ledger, near = self.reading.ledger, self._window().widened(_ROUNDING_SECONDS)
         return ledger.select_from("odd_facts", (one for one in ledger.periods if one.may_have_odd_facts(near)))
+
+    def _select_nearby_states(self) -> str:
+        waits = self._engine.query("SELECT epoch(min(queued_at)), epoch(max(waited_until)) FROM held_jobs").rows[0]
+        ledger, near = self.reading.ledger, Span.of(*waits).widened(_STATES_SECONDS)
+        states = ledger.select_from("scale_set_states", (one for one in ledger.periods if one.may_have_states(near)))
+        return f"{states} WHERE {near.condition('since', 'until')}"
 
     def _select_homes_of_runner(self) -> str:
         ledger, runner = self.reading.ledger, self.question.runner

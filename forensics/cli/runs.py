@@ -8,6 +8,7 @@ from forensics.cli.listing import FormatOption, ListFormat, print_rows
 from forensics.cli.options import DataOptions
 from forensics.cli.waits import JobOptions, read_waits
 from forensics.render.terminal import warn
+from forensics.times import format_duration
 
 _COLUMNS = ("run", "wait", "outcome", "cause", "scale set", "queued (UTC)", "jobs", "repository")
 _TABLE_ROWS = 50
@@ -44,12 +45,19 @@ def runs(
         warn(f"These are the {limit:,} longest waits of {rows.first['known_runs']:,} runs; --limit shows more.")
 
 
+def _wait(run: dict[str, Any]) -> timedelta | str | None:
+    if run["wait_seconds"] is None:
+        return None
+    wait = timedelta(seconds=run["wait_seconds"])
+    return f"at least {format_duration(wait)}" if run["at_least"] else wait
+
+
 def _table_row(run: dict[str, Any]) -> list[Any]:
     from forensics.render.wording import some_of
 
     return [
         f"{run['run_id']}" + (f" (attempt {run['attempt']})" if (run["attempt"] or 1) > 1 else ""),
-        None if run["wait_seconds"] is None else timedelta(seconds=run["wait_seconds"]),
+        _wait(run),
         run["outcome"],
         run["cause"],
         some_of(run["scale_sets"], 1) or None,

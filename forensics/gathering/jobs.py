@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from forensics.analysis.database import query
 from forensics.gathering.sources import Sources
@@ -25,6 +25,7 @@ def gather_run(store: Store, sources: Sources, question: Question) -> Question:
     hints = query(store, read_query("github_hints"), {"run_id": question.run_id}, cluster=question.cluster).dicts()[0]
     with working("Asking GitHub"):
         answer = fetch_jobs(question, hints["config_urls"], hints["repositories"])
+        answer = _followed_up(store, sources, question, answer, hints["runner_groups"])
         _keep(store, sources, answer)
     return replace(question, notes=(*question.notes, *answer.notes))
 
@@ -41,9 +42,28 @@ def gather_recent(
     return answer.notes
 
 
+def _followed_up(
+    store: Store, sources: Sources, question: Question, answer: "Answer", runner_groups: list[dict[str, Any]]
+) -> "Answer":
+    """Adds what GitHub knows about the jobs that failed or are held, without what is stored already."""
+    from forensics.github.follow_up import follow_up, troubled
+    from forensics.github.holds import GroupInUse
+
+    jobs = troubled(answer.rows.to_dicts(), question)
+    if not answer.origin or not (jobs or answer.lines):
+        return answer
+    stored = dict(query(store, read_query("stored_answers"), {"run_id": answer.rows["run_id"][0]}).rows)
+    groups = [GroupInUse(**group) for group in runner_groups]
+    lines, notes = follow_up(answer.origin, jobs, stored, groups, sources.redact)
+    steps = [line for line in answer.lines if line["source"] not in stored]
+    return replace(answer, lines=steps + lines, notes=answer.notes + notes)
+
+
 def _keep(store: Store, sources: Sources, answer: "Answer") -> None:
+    from forensics.github.asking import as_frame
     from forensics.intake import Intake
 
     if not answer.rows.is_empty():
         with Intake(writable(store), redact=sources.redact) as intake:
             intake.add("jobs", answer.rows)
+            intake.add("logs", as_frame(answer.lines))

@@ -1,9 +1,11 @@
 """One host's REST API: its address, its pages, and its refusals in plain words."""
 
+import math
 import os
 import ssl
 import time
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
@@ -29,13 +31,19 @@ class NotFound(GitHubError):
     pass
 
 
+class Forbidden(GitHubError):
+    """The token lacks a permission."""
+
+
 def api_url(host: str) -> str:
     default = f"https://api.{host}" if is_cloud(host) else f"https://{host}/api/v3"
     return (os.environ.get("GITHUB_API_URL", "").strip() or default).rstrip("/")
 
 
 class Client:
-    def __init__(self, host: str, *, host_chosen: bool) -> None:
+    def __init__(self, host: str, *, host_chosen: bool, most_seconds: float = math.inf) -> None:
+        """After `most_seconds`, no request begins and no download goes on."""
+        self._deadline = time.monotonic() + most_seconds
         headers = {
             "Accept": "application/vnd.github+json",
             "User-Agent": f"forensics/{__version__}",
@@ -66,6 +74,27 @@ class Client:
     def get(self, path: str) -> dict[str, Any]:
         return self._body(self._request(path, httpx.QueryParams()))
 
+    def first_page(self, path: str) -> list[dict[str, Any]]:
+        """Of an answer that is a bare list."""
+        page = self._json(self._request(path, httpx.QueryParams(per_page=100)))
+        if not isinstance(page, list):
+            raise self._not_the_api()
+        return [item for item in page if isinstance(item, dict)]
+
+    def download(self, path: str) -> Iterator[bytes]:
+        """The file that GitHub redirects to. Nothing, if it never arrived there or has expired."""
+        with self._reaching(), closing(self._http.send(self._http.build_request("GET", path), stream=True)) as response:
+            if response.status_code in (httpx.codes.NOT_FOUND, httpx.codes.GONE):
+                return
+            if response.history and not response.is_success:
+                raise GitHubError(f"{_origin(response.url)} answered {response.status_code}; check HTTPS_PROXY")
+            if not response.is_success:
+                response.read()
+                raise self._refusal(response)
+            for chunk in response.iter_bytes():
+                self._mind_deadline()
+                yield chunk
+
     def items(self, path: str, key: str, **query: str) -> Iterator[dict[str, Any]]:
         """The list under `key`, over all its pages."""
         parameters = httpx.QueryParams(per_page=100, **query)
@@ -92,27 +121,46 @@ class Client:
         if response.status_code == httpx.codes.NOT_FOUND:
             raise NotFound("it answered 404")
         if not response.is_success:
-            raise GitHubError(self._refusal(response))
+            raise self._refusal(response)
         return response
 
     def _send(self, path: str, parameters: httpx.QueryParams) -> httpx.Response:
-        address = self._http.base_url.netloc.decode()
-        try:
+        with self._reaching():
             return self._http.get(path, params=parameters)
-        except httpx.TimeoutException:
-            raise GitHubError(f"{address} did not answer in time; check HTTPS_PROXY, or pass --offline") from None
+
+    def _mind_deadline(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise GitHubError("the time allowed for it ran out; ask again")
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        self._mind_deadline()
+        try:
+            yield
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            address = self._address_in(error)
+            if isinstance(error, httpx.TimeoutException):
+                raise GitHubError(f"{address} did not answer in time; check HTTPS_PROXY, or pass --offline") from None
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
                 raise GitHubError(
                     f"the certificate of {address} is not trusted; add its CA to the system's, or set SSL_CERT_FILE"
                 ) from None
             raise GitHubError(f"cannot reach {address} ({error}); check HTTPS_PROXY, or pass --offline") from None
 
-    def _body(self, response: httpx.Response) -> dict[str, Any]:
+    def _address_in(self, error: Exception) -> str:
+        """A redirect may have led to another host."""
+        own = self._http.base_url
+        failed = error.request.url if isinstance(error, httpx.RequestError) else own
+        return own.netloc.decode() if failed.netloc == own.netloc else _origin(failed)
+
+    def _json(self, response: httpx.Response) -> object:
         try:
-            body = response.json()
+            return response.json()
         except (ValueError, RecursionError):
             raise self._not_the_api() from None
+
+    def _body(self, response: httpx.Response) -> dict[str, Any]:
+        body = self._json(response)
         if not isinstance(body, dict):
             raise self._not_the_api()
         return body
@@ -121,21 +169,24 @@ class Client:
         address = self._http.base_url.netloc.decode()
         return GitHubError(f"{address} did not answer as GitHub's API does; check the host, proxy and GITHUB_API_URL")
 
-    def _refusal(self, response: httpx.Response) -> str:
+    def _refusal(self, response: httpx.Response) -> GitHubError:
         status, sign_in = response.status_code, how_to_sign_in(self.host)
         if status == httpx.codes.UNAUTHORIZED:
-            return f"it {'rejected the token' if self.signed_in else 'needs a token'} (401); {sign_in}"
+            return GitHubError(f"it {'rejected the token' if self.signed_in else 'needs a token'} (401); {sign_in}")
         if resumes := _rate_limit_end(response):
-            return f"its rate limit is used up until {resumes}; " + (
-                "try again then" if self.signed_in else f"for a higher one, {sign_in}"
-            )
+            way_out = "try again then" if self.signed_in else f"for a higher one, {sign_in}"
+            return GitHubError(f"its rate limit is used up until {resumes}; {way_out}")
         if status != httpx.codes.FORBIDDEN:
-            return f"it answered {status} {response.reason_phrase}; try again later, or pass --offline"
+            return GitHubError(f"it answered {status} {response.reason_phrase}; try again later, or pass --offline")
         if "x-github-sso" in response.headers:
-            return "the organization needs single sign-on (403); authorize the token for it"
-        return "it refused access (403); " + (
-            "the token needs Actions: read, or the repo scope" if self.signed_in else sign_in
-        )
+            return GitHubError("the organization needs single sign-on (403); authorize the token for it")
+        way_out = "the token needs Actions: read, or the repo scope" if self.signed_in else sign_in
+        return Forbidden(f"it refused access (403); {way_out}")
+
+
+def _origin(url: httpx.URL) -> str:
+    """Without the path and the query, which hold a download's signature."""
+    return f"{url.scheme}://{url.netloc.decode()}"
 
 
 def _owner_of(base: httpx.URL) -> str | None:

@@ -10,16 +10,21 @@ from typing import Any
 
 import polars as pl
 
+from forensics.github.asking import sourced
 from forensics.github.client import Client, GitHubError, NotFound
 from forensics.github.repositories import Candidate, candidates
 from forensics.github.tokens import how_to_sign_in
+from forensics.parsers.base.values import list_of
 from forensics.parsers.rows.github import JOB_COLUMNS, job_row
+from forensics.parsers.rows.job_lines import unfinished_step
+from forensics.parsers.rows.records import Row
 from forensics.question import Question
 from forensics.times import format_time, now
 
 MOST_RUNS_OPENED = 200  # each costs one request of the hourly 5,000
 _MOST_RUNS_LISTED = 1000  # GitHub's own limit on a filtered list
 _DEFAULT_WINDOW = timedelta(days=1)
+_STEPS_LAG = timedelta(seconds=30)  # GitHub may report a job's end before that of its last steps
 _SMALLEST_LIKELY_ID = 1_000_000
 _UNSTARTED = ("queued", "waiting", "pending")
 _HELD = ("pending", "waiting", "action_required")
@@ -39,6 +44,8 @@ class Answer:
     rows: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=JOB_COLUMNS))
     notes: list[str] = field(default_factory=list)
     repository: str | None = None
+    origin: Candidate | None = None
+    lines: list[Row] = field(default_factory=list)  # for the logs table
 
 
 def fetch_jobs(question: Question, config_urls: list[str], known_repositories: list[str]) -> Answer:
@@ -87,7 +94,7 @@ def fetch_recent_jobs(repository: str, host: str | None, since: datetime | None,
     except GitHubError as error:
         outcome = "gave only part of the runs of" if jobs else "could not be asked about"
         notes.append(f"GitHub {outcome} {repository}: {error}.")
-    return Answer(_rows(target, jobs), notes, repository)
+    return _answer(target, jobs, notes)
 
 
 def _ask_about_run(client: Client, candidate: Candidate, question: Question) -> Answer:
@@ -107,7 +114,7 @@ def _ask_about_run(client: Client, candidate: Candidate, question: Question) -> 
         # A hold that has ended is stored too, or the last stored answer would still say that it lasts.
         if state in _HELD or run.get("status") == "completed":
             jobs = [_stand_in(run_id, run, state)]
-    return Answer(_rows(candidate, jobs), notes, candidate.repository)
+    return _answer(candidate, jobs, notes)
 
 
 def _stand_in(run_id: int, run: Json, state: str) -> Json:
@@ -153,13 +160,26 @@ def _recent_runs(client: Client, repository: str, since: datetime, until: dateti
     return list(dict.fromkeys(run["id"] for run in runs if isinstance(run.get("id"), int)))
 
 
-def _rows(origin: Candidate, jobs: list[Json]) -> pl.DataFrame:
+def _answer(origin: Candidate, jobs: list[Json], notes: list[str]) -> Answer:
     shared = {"capture": os.urandom(8).hex(), "time": now(), "host": origin.host, "repository": origin.repository}
     rows = [
         row | shared | {"line": line, "source": f"{origin.host}/{origin.repository}/actions/runs/{row['run_id']}"}
         for line, row in enumerate(map(job_row, jobs), start=1)
     ]
-    return pl.DataFrame(rows, schema=JOB_COLUMNS)
+    unfinished = [(row, steps) for row, job in zip(rows, jobs, strict=True) if (steps := _unfinished_steps(row, job))]
+    lines = [line for row, steps in unfinished if not _has_just_ended(row) for line in steps]
+    if any(_has_just_ended(row) for row, _ in unfinished):
+        notes = [*notes, "A job ended seconds ago, and GitHub may not have all its steps yet; ask again in a minute."]
+    return Answer(pl.DataFrame(rows, schema=JOB_COLUMNS), notes, origin.repository, origin, lines)
+
+
+def _unfinished_steps(row: Row, job: Json) -> list[Row]:
+    lines = (unfinished_step(row, step) for step in list_of(job.get("steps")))
+    return sourced(row, "steps", [line | {"line": number} for number, line in enumerate(lines, start=1) if line])
+
+
+def _has_just_ended(row: Row) -> bool:
+    return bool(row["completed_at"] and abs(row["time"] - row["completed_at"]) < _STEPS_LAG)
 
 
 def _not_found(client: Client, tried: list[Candidate], question: Question) -> str:

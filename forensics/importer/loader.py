@@ -1,6 +1,7 @@
 """Gathers pages into batches, parses them, and hands the rows and their coverage to the store."""
 
 from collections import deque
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from typing import Any
@@ -13,6 +14,7 @@ from forensics.parsers.base.decoding import PAGE_CHARACTERS
 from forensics.parsers.base.stamps import TIME
 from forensics.parsers.batch import BatchParser, Piece
 from forensics.parsers.rows.github import JOB_COLUMNS
+from forensics.parsers.rows.job_lines import JOB_LINE_COLUMNS
 from forensics.parsers.rows.kubernetes import EVENT_COLUMNS, OBJECT_COLUMNS
 from forensics.parsers.unwrapping.logs import IDENTITY_COLUMNS
 from forensics.store.schema import SCHEMAS, Table
@@ -74,13 +76,19 @@ class Loader:
         for piece, result in pending.values():
             self._count_records(piece, result)
         for table, columns in _RECORD_TABLES.items():
-            rows = [
-                {**row, "capture": piece.capture, "source": result.source}
-                for piece, result in pending.values()
-                for row in getattr(piece.records, table)
-            ]
-            if rows:
-                self.add_rows(table, pl.DataFrame(rows, schema=columns))
+            self._add_records(table, columns, table, pending.values())
+        self._add_records("logs", JOB_LINE_COLUMNS, "job_lines", pending.values())
+
+    def _add_records(
+        self, table: Table, columns: pl.Schema, kind: str, pages: Iterable[tuple[Piece, FileResult]]
+    ) -> None:
+        rows = [
+            {**row, "capture": piece.capture, "source": result.source}
+            for piece, result in pages
+            for row in getattr(piece.records, kind)
+        ]
+        if rows:
+            self.add_rows(table, pl.DataFrame(rows, schema=columns))
 
     def _count_logs(self, logs: pl.DataFrame, results: dict[str, FileResult]) -> None:
         keys = [name for name in (*IDENTITY_COLUMNS, "shape", "format") if logs[name].null_count() < len(logs)]

@@ -6,6 +6,9 @@ from datetime import timedelta
 
 from forensics.explanation import Finding, FixStep, Job
 from forensics.render.wording import FIX_LABELS, counted, some_of
+from forensics.times import format_duration
+
+_GATE = "github-gate"
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,8 @@ def known_stages(job: Job) -> dict[str, timedelta]:
 
 
 def total_wait(job: Job) -> timedelta:
-    return sum(wait_by_stage(job).values(), timedelta())
+    """Its wait for a runner, which time at GitHub's gate is not."""
+    return sum((length for stage, length in wait_by_stage(job).items() if stage != _GATE), timedelta())
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,19 @@ class JobGroup:
     @property
     def longest(self) -> Job:
         return max(self.jobs, key=total_wait)
+
+    @property
+    def waited(self) -> str:
+        """How long, as the words that follow the title. There are none if nothing is known."""
+        job = self.longest
+        at_gate, wait = wait_by_stage(job).get(_GATE), total_wait(job)
+        gate = f"{format_duration(at_gate)} at GitHub's gate" if at_gate else ""
+        if not wait:
+            return gate and f"spent {gate}"
+        length = f"{'at least ' if job.at_least else ''}{format_duration(wait)}"
+        if len(self.jobs) > 1:
+            length = f"{length} at the longest" if job.at_least else f"up to {length}"
+        return f"waited {length}{gate and f', after {gate}'}"
 
     @property
     def title(self) -> str:
@@ -78,6 +95,9 @@ def job_groups(jobs: list[Job]) -> list[JobGroup]:
     """Jobs with equal outcomes as one group. Those with a cause come first, then the longest wait."""
     alike: dict[object, list[Job]] = defaultdict(list)
     for job in jobs:
-        alike[job.outcome, job.scale_set, job.attempt, job.conclusion, tuple(job.causes)].append(job)
+        link = job.broken_link and (job.broken_link.next, job.broken_link.owner, job.broken_link.seen)
+        alike[job.outcome, job.scale_set, job.attempt, job.conclusion, tuple(job.causes), job.at_least, link].append(
+            job
+        )
     groups = [JobGroup(members) for members in alike.values()]
     return sorted(groups, key=lambda group: (not group.longest.causes, -total_wait(group.longest)))

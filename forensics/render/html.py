@@ -16,7 +16,6 @@ from forensics.render.lookalikes import told_apart
 from forensics.render.page_data import PageData
 from forensics.render.terminal import inert
 from forensics.story import StoryLine
-from forensics.times import format_duration
 
 _SCRIPTS = ("data.js", "log.js", "drawing.js", "timeline.js", "page.js")
 
@@ -33,7 +32,7 @@ def to_html(explanation: Explanation, story: Sequence[StoryLine]) -> str:
         finalize=lambda value: inert(value) if type(value) is str else value,
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    templates.filters.update(gist=gist, condense=condense, short_source=short_source, duration=format_duration)
+    templates.filters.update(gist=gist, condense=condense, short_source=short_source)
     templates.globals.update(
         explanation=explanation,
         today=explanation.as_of,

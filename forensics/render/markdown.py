@@ -9,12 +9,11 @@ from forensics.explanation import Evidence, Explanation, Finding, FixStep
 from forensics.render import markdown_text as md
 from forensics.render import wording
 from forensics.render.bars import segments
-from forensics.render.folding import Chain, JobGroup, chains, job_groups, known_stages, total_wait
+from forensics.render.folding import Chain, JobGroup, chains, job_groups, known_stages
 from forensics.render.gist import clip_middle
 from forensics.render.story_text import story_lines
 from forensics.render.tables import without_empty_columns
 from forensics.story import StoryLine
-from forensics.times import format_duration
 
 COMMENT_LIMIT = 65_536
 _SHORTEST_TEXT = 160
@@ -124,13 +123,14 @@ class _Comment:
 
     def _wait(self, group: JobGroup) -> list[str]:
         job = group.longest
-        waited = f" waited {'up to ' if len(group.jobs) > 1 else ''}{format_duration(total_wait(job))}"
         rows = [
             [self._code(one.stage), one.duration, "█" * one.cells, wording.STAGE_MEANINGS.get(one.stage, "")]
             for one in segments(known_stages(job), 20)
         ]
-        title = f"{self._code(group.title)}{waited if total_wait(job) else ''}. {self._prose(job.outcome)}"
-        return [title, md.table(["Stage", "Time", "Share", "Meaning"], rows)] if rows else [title]
+        parts = [f"{self._code(group.title)}{group.waited and f' {group.waited}'}. {self._prose(job.outcome)}"]
+        if job.broken_link:
+            parts.append(f"**Broken link:** {self._prose(wording.link_text(job.broken_link, self._explanation))}")
+        return [*parts, md.table(["Stage", "Time", "Share", "Meaning"], rows)] if rows else parts
 
     def _chain(self, chain: Chain, *, unfolded: bool) -> list[str]:
         root = chain.root

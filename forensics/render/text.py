@@ -41,7 +41,7 @@ def _sections(screen: Screen, explanation: Explanation, verbose: bool) -> list[S
     return [
         _headline(screen, explanation),
         leads,
-        incident_table(screen, found, explanation.as_of) if is_fleet else waits(screen, explanation.jobs),
+        incident_table(screen, found, explanation.as_of) if is_fleet else waits(screen, explanation),
         *Causes(screen, explanation).sections(found),
         next_steps(screen, explanation.next_steps, has_cause=explanation.verdict == "diagnosed"),
         [*_caveats(screen, explanation), *aside, *_environment(screen, explanation)],

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from forensics.explanation import Change, Environment, Evidence, Explanation, Finding, FixStep, Gap, Subject
+from forensics.explanation import BrokenLink, Change, Environment, Evidence, Explanation, Finding, FixStep, Gap, Subject
 from forensics.times import format_duration
 
 FIX_LABELS = {"now": "Fix now", "verify": "Verify", "prevent": "Prevent"}
 STAGE_MEANINGS = {
-    "github-gate": "held by GitHub for an approval or a concurrency group",
+    "github-gate": "held by GitHub for an approval, a timer or a concurrency group",
     "no-listener": "no listener was asking GitHub for jobs",
     "unassigned": "GitHub had not offered the job to the scale set",
     "no-capacity": "the scale set had no free slot",
@@ -19,6 +19,15 @@ STAGE_MEANINGS = {
     "connecting": "the runner was connecting to GitHub",
     "retrying": "the controller was replacing pods that had failed",
     "unknown": "the data does not show this part",
+}
+_OWNERS = {
+    "github": "GitHub's part",
+    "scale-set": "up to the scale set's settings",
+    "listener": "the listener's part",
+    "controller": "the controller's part",
+    "scheduler": "the scheduler's part",
+    "kubelet": "the kubelet's part",
+    "runner": "the runner's part",
 }
 
 
@@ -97,6 +106,16 @@ def ending(finding: Finding) -> str | None:
         return None
     has_ended = finding.state == "recovered" and finding.ended_at
     return clock(finding.ended_at, finding.started_at) if has_ended else finding.state
+
+
+def link_text(link: BrokenLink, explanation: Explanation) -> str:
+    """Which link is whose, since when it is overdue, and what was seen, unless the verdict has said that."""
+    facts = [f"{link.held} -> {link.next}", _OWNERS.get(link.owner or "")]
+    if link.overdue_since and link.seen:
+        facts.append(f"overdue {'from' if link.until else 'since'} {clock(link.overdue_since, explanation.as_of)}")
+    if link.usual_seconds is not None:
+        facts.append(f"usually {format_duration(timedelta(seconds=max(1, link.usual_seconds)))} on this scale set")
+    return ", ".join(filter(None, facts)) + ("." if link.summary in explanation.summary else f". {link.summary}")
 
 
 def citation(evidence: Evidence) -> str:

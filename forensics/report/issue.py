@@ -18,7 +18,7 @@ _GIST = "<!-- Put these files of the zip in a gist, and link it here. -->"
 
 def to_issue(explanation: Explanation, scale_sets: list[dict[str, Any]], files: list[str], replay: str) -> str:
     controller_files = [name for name in files if name.startswith(("logs/controller", "logs/listener", "logs/unknown"))]
-    runner_files = [name for name in files if name.startswith(("logs/runner", "logs/job-pod"))]
+    runner_files = [name for name in files if name.startswith(("logs/runner", "logs/job-pod", "logs/job_"))]
     object_files = [name for name in files if name.startswith("objects/")]
     sections = {
         "Checks": ["<!-- Tick these in the form yourself: the troubleshooting guide, and the official charts. -->"],

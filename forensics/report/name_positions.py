@@ -22,11 +22,13 @@ _INTRODUCED = {
         "host": r"""://|@|lookup |(?i:no_?proxy)[\\"]*[:=] ?\[?(?:[\w.*:/\\"-]*, ?)*[\\"]*""",
         "cluster": r"--(?:cluster|context|kube-context)[ =]",
         "group": r"(?i:runner group) ",
+        "env": r"(?i:environment):? ",
+        "reviewer": r"(?i:reviewers?):? ",
         "label": r"(?i:labels?|runs-on):? ",
     }.items()
 }
 # These are also quoted, joined and derived from, with nothing to introduce them.
-_UNINTRODUCED = frozenset({"set", "ns", "node", "org", "cluster", "group", "label"})
+_UNINTRODUCED = frozenset({"set", "ns", "node", "org", "cluster", "group", "label", "env", "reviewer"})
 _GENERATED = re.compile(rf"-(?:{_SUFFIX}(?![a-z0-9])|runner-?{_SUFFIX}|[bcdf4-9]{{4,8}}-listener|gha-rs)")
 _KUBELET_FOLDER = re.compile(r"_[a-z0-9.-]+_[0-9a-f]{8}-")
 _OPENS_VALUE = re.compile(r"""(?:^|["'`=]|\\u0022)$""")

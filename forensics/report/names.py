@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from forensics.parsers.rows.job_lines import ANSWER_FORMAT
 from forensics.report.addresses import is_top_level_domain
 from forensics.report.stand_ins import canonical
 from forensics.report.vocabulary import is_fixed
 
 # A name of several kinds takes its stand-in from the first.
-KINDS = ("set", "ns", "org", "repo", "node", "cluster", "group", "label", "user", "host", "branch")
+KINDS = ("set", "ns", "org", "repo", "node", "cluster", "group", "label", "env", "reviewer", "user", "host", "branch")
 
 _NAME = r"[A-Za-z0-9](?:[A-Za-z0-9_.-]*[A-Za-z0-9])?"
 _REF = r"[^\s\"'\\,;)]*[A-Za-z0-9]"
@@ -65,6 +66,8 @@ _PLACES = (
     r"""(?i:no[_-]?proxy)\\*["']?[:=] ?(?P<host_list>(?:\[\]string)?[\[{][^\]}]*|\\*["']?(?:[A-Za-z0-9_.*:/-]|, ?)+)""",
 )
 _COLUMN_KINDS = {"namespace": "ns", "cluster": "cluster", "branch": "branch", "host": "host", "runner_group": "group"}
+_ANSWER_KINDS = {"env": "environment", "reviewer": "reviewers", "group": "runner_group"}
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TEXT_COLUMNS = ("text", "body", "message", "source", "pod", "name", "runner", "url", "reason")
 _REPOSITORY_ALONE = re.compile(_OWNER_REPO)
 
@@ -96,6 +99,8 @@ class Names:
         if "repository" in rows.columns:
             self.add_repositories(rows["repository"].unique())
             self.add("label", rows["labels"].explode().unique())
+        if "format" in rows.columns:
+            self._add_answers(rows.filter(pl.col("format") == ANSWER_FORMAT)["text"])
         if {"kind", "name"} <= set(rows.columns):
             self._add_objects(rows)
         self.add_texts(pl.concat([rows[column].unique() for column in _TEXT_COLUMNS if column in rows.columns]))
@@ -129,6 +134,13 @@ class Names:
         for kind, value in groups.items():
             self.add(kind, [value and value.removesuffix(".git")])
         return None
+
+    def _add_answers(self, texts: pl.Series) -> None:
+        """GitHub allows any character in these names."""
+        for text in texts.drop_nulls().unique():
+            for kind, key in _ANSWER_KINDS.items():
+                for values in re.findall(rf'"{key}": \[?((?:{_QUOTED}(?:, (?={_QUOTED}[,\]]))?)+)', text):
+                    self.add(kind, (quoted[1:-1] for quoted in re.findall(_QUOTED, values)))
 
     def _add_objects(self, rows: pl.DataFrame) -> None:
         for kind, of_kind in (("node", "Node"), ("set", "AutoscalingRunnerSet"), ("runner_set", "EphemeralRunnerSet")):

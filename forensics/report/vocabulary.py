@@ -11,8 +11,8 @@ from forensics.terms import terms
 
 # These identify nobody, and cannot be told from the container, value or label of the same name.
 _FIXED = re.compile(
-    r"actions|arc|controller|controller-manager|default|dind|docker|github|helm|job|kube-system|kubernetes|library"
-    r"|listener|localhost|manager|runner|runners|self-hosted|summerwind|worker|workflow|v1|v1alpha1"
+    r"actions|arc|controller|controller-manager|default|dind|docker|enterprises|github|helm|job|kube-system|kubernetes"
+    r"|library|listener|localhost|manager|runner|runners|self-hosted|summerwind|worker|workflow|v1|v1alpha1"
     r"|actions-runner|actions-runner-controller|gha-rs|gha-rs-controller|gha-runner-scale-set(?:-controller)?"
     r"|(?:ephemeral|autoscaling)(?:runner|runnerset|listener)s?|linux|windows|macos|x64|amd64|arm64"
     r"|github actions|true|false|null|none|info|debug|error|failed|succeeded|running|pending|unknown"

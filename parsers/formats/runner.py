@@ -10,6 +10,7 @@ _DIAGNOSTIC = rf"\[(?:RUNNER |WORKER )?{_TIME} +[A-Z]+ "
 _CONSOLE = rf"{_TIME}: "
 
 JOB_STAMP = rf"{DATE}T{CLOCK}\.[0-9]{{7}}Z"
+JOB_LEVEL = rf"^(?:{JOB_STAMP}\s)?##\[(error|warning|debug)\]"
 DATED_START = f"{_DIAGNOSTIC}|{_CONSOLE}"
 STACK_FRAME = r"[ \t]+at [A-Za-z_<].*[)0-9]$|[ \t]*(?:at [A-Z][A-Za-z]*\.[^ ]+\(.*\)$|---> |--- End of )"
 
@@ -24,8 +25,7 @@ def _read_console(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _read_job_log(rows: pl.DataFrame) -> pl.DataFrame:
-    level = TEXT.str.extract(rf"^(?:{JOB_STAMP}\s)?##\[(error|warning|debug)\]")
-    return rows.select("row", stamp=TEXT.str.extract(f"^({JOB_STAMP})"), level=level)
+    return rows.select("row", stamp=TEXT.str.extract(f"^({JOB_STAMP})"), level=TEXT.str.extract(JOB_LEVEL))
 
 
 FORMATS = (

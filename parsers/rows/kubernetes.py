@@ -128,15 +128,25 @@ def guess_kind(obj: Document) -> str | None:
         or spec & {"nodeName", "containers"},
         "Node": status & {"nodeInfo", "allocatable"},
         "AutoscalingListener": spec & {"autoscalingRunnerSetName", "ephemeralRunnerSetName"},
-        "EphemeralRunnerSet": status & {"currentReplicas"} or spec & {"ephemeralRunnerSpec", "patchID"},
+        "EphemeralRunnerSet": status & {"currentReplicas", "appliedActionableRevision", "finishedRunnerCleanupPatchID"}
+        or spec & {"ephemeralRunnerSpec", "patchID", "actionableRevision"},
         "EphemeralRunner": status & {"runnerId", "runnerName", "failures", "jobRequestId", "runnerJITConfig"}
+        or status & {"workflowRunId", "jobRepositoryName"}
         or spec & {"runnerScaleSetId"}
-        or dig(obj, "status", "reason") in ("TooManyPodFailures", "InvalidPod"),
+        or dig(obj, "status", "reason") in ("TooManyPodFailures", "InvalidPod", "Outdated"),
         "AutoscalingRunnerSet": status & {"currentRunners", "pendingEphemeralRunners"}
-        or spec >= {"githubConfigUrl", "template"},
+        or spec >= {"githubConfigUrl", "template"}
+        or _has_scale_set_status(status, dig(obj, "status", "phase")),
     }
     kind = next((kind for kind, sign in signs.items() if sign), None)
     return kind or ("Pod" if _has_pod_status(obj.get("status")) else None)
+
+
+def _has_scale_set_status(keys: set[str], phase: object) -> bool:
+    """From ARC 0.15 it has no counts. A pod's status has these two keys as well, but never alone."""
+    if keys == {"phase", "observedGeneration"}:
+        return phase in ("Pending", "Running", "Outdated")
+    return keys == {"phase"} and phase == "Outdated"
 
 
 def _has_pod_status(status: object) -> bool:

@@ -31,6 +31,7 @@ class Records:
     objects: list[Row] = field(default_factory=list)
     events: list[Row] = field(default_factory=list)
     jobs: list[Row] = field(default_factory=list)
+    job_lines: list[Row] = field(default_factory=list)
     shapes: set[str] = field(default_factory=set)
     left_out: list[str] = field(default_factory=list)  # the kind of each object that is never stored
     refusals: list[str] = field(default_factory=list)

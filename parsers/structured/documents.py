@@ -10,6 +10,7 @@ from forensics.parsers.base.values import Document, compact, dig, list_of, text_
 from forensics.parsers.platforms import otlp
 from forensics.parsers.platforms.exports import entries_of, is_record
 from forensics.parsers.rows import github
+from forensics.parsers.rows.job_lines import unfinished_step
 from forensics.parsers.rows.kubernetes import STORED_KINDS, guess_kind, with_status_around
 from forensics.parsers.rows.records import Entry, Records
 
@@ -116,6 +117,9 @@ class DocumentReader:
             if isinstance(job, dict) and (github.is_api_job(job) or github.is_cli_job(job)):
                 row = github.job_row(job if github.is_api_job(job) else github.from_cli(job, run))
                 self.records.jobs.append({**row, "line": item.line})
+                for step in _items(item, "steps"):
+                    if line := unfinished_step(row, step.value):
+                        self.records.job_lines.append({**line, "line": step.line})
                 found = True
         if found:
             self.records.shapes.add("GitHub jobs")

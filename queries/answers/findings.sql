@@ -2,7 +2,8 @@
 WITH limits AS (SELECT INTERVAL 7 DAY AS recent, 1000 AS most_findings, 50 AS most_elsewhere),
 
 blamed AS (
-    SELECT incident_id, max(certainty) AS certainty_for_run, bool_or(was_struck) AS was_struck, max(held_seconds) AS held_seconds
+    SELECT incident_id, max(certainty) AS certainty_for_run, bool_or(was_struck) AS was_struck,
+        bool_or(still_holds) AS still_holds, max(held_seconds) AS held_seconds
     FROM (SELECT unnest(blame, recursive := true) FROM run_jobs)
     GROUP BY ALL
 ),
@@ -17,7 +18,7 @@ question AS (
 
 judged AS (
     SELECT
-        incident_id, cause, scale_set, state, started_at, holds_until, is_blip, run_count, was_struck, held_seconds, names_run, recent_since,
+        incident_id, cause, scale_set, state, started_at, holds_until, is_blip, run_count, was_struck, still_holds, held_seconds, names_run, recent_since,
         coalesce(certainty_for_run, certainty) AS certainty,
         list_contains(scale_set_list, scale_set) IS TRUE AS is_on_asked_set,
         -- An incident of no scale set may be any's, unless the one that was named is not in the data.
@@ -60,8 +61,8 @@ SELECT
     incident_id, is_subject, known_count, confidence_of(certainty) AS confidence, coalesce(led_to, []) AS led_to,
     row_number() OVER (
         ORDER BY NOT is_subject, is_blip, NOT (is_subject OR is_on_asked_set), certainty = possible(), coalesce(depth, 0),
-            -- For a run: what killed a job, then what held one longest. Otherwise what still holds.
-            was_struck DESC, if(was_struck, 0, held_seconds) DESC, NOT (names_run AND is_subject) AND state != 'ongoing',
+            -- For a run: what killed a job, what holds one now, then what held one longest. Otherwise what still holds.
+            was_struck DESC, still_holds DESC, if(was_struck, 0, held_seconds) DESC, NOT (names_run AND is_subject) AND state != 'ongoing',
             certainty DESC, run_count DESC, started_at, cause, incident_id
     ) AS position
 FROM listed LEFT JOIN depths USING (incident_id) LEFT JOIN results USING (incident_id)

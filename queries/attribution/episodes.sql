@@ -7,6 +7,7 @@ WITH grouped AS (
         -- The hold that lasts longest says how the incident ended.
         max({'holds_until': holds_until, 'is_open': NOT is_over, 'cleared_at': cleared_at}) FILTER (holds_until IS NOT NULL) AS ending,
         bool_or(origin = 'object') AS was_watched,
+        bool_or(until IS NOT NULL) AS has_stated_end,
         bool_or(component = 'listener' AND origin != 'log') AS concerns_listener_pod,
         bool_or(component = 'listener') AS concerns_listener,
         bool_or(component = 'controller') AS concerns_controller,
@@ -18,6 +19,8 @@ WITH grouped AS (
 judged AS (
     SELECT
         grouped.*, is_fallback, strikes_jobs,
+        -- Nothing but a runner that works would show its end.
+        lasts IS NOT NULL AND cleared_on = 'scale-set' AND NOT has_stated_end AS ends_unseen,
         coalesce(NOT ending.is_open, false) AS is_over,
         CASE
             WHEN concerns_listener_pod THEN 'no-listener'
@@ -35,7 +38,7 @@ judged AS (
 )
 
 SELECT
-    incident_id, cause, scope, cluster, scale_set, struck_runner, job_key, names_runners, is_blip, is_fallback, strikes_jobs, stage,
+    incident_id, cause, scope, cluster, scale_set, struck_runner, job_key, names_runners, is_blip, is_fallback, strikes_jobs, stage, ends_unseen,
     if(is_too_young, least(stated_certainty, certainty_while_young), stated_certainty) AS certainty,
     state, started_at, last_seen, holds_until, ending.cleared_at,
     if(is_over, coalesce(ending.cleared_at, last_seen), NULL) AS ended_at

@@ -3,7 +3,7 @@ WITH incidents AS (FROM incidents_by_period SEMI JOIN blamed_period USING (numbe
 
 served AS (
     SELECT job_key, runner, is_hosted, knows_scale_sets, len(candidates) > 1 AS is_ambiguous, candidate.scale_set, candidate.cluster
-    FROM (SELECT *, unnest(if(candidates = [], [NULL], candidates)) AS candidate FROM period_jobs)
+    FROM (SELECT *, unnest(if(candidates = [], [NULL], candidates)) AS candidate FROM period_jobs WHERE NOT is_carried_over)
 ),
 
 -- GitHub's own runners are out of reach of any fault but one that names the job.

@@ -5,6 +5,13 @@ WITH pairs AS (
     JOIN episodes AS first ON first.incident_id = first_id
     JOIN episodes AS second ON second.incident_id = second_id
     JOIN cause_rules AS rule ON rule.cause = first.cause
+    -- What only GitHub says of one job's runner explains nothing else.
+    WHERE (first.job_key IS NULL OR first.struck_runner IS NULL OR first.struck_runner = second.struck_runner)
+        -- No fault of the runners explains why a job is not offered, and nothing at all replaces GitHub's word on that.
+        AND NOT (
+            second.stage = 'unassigned' AND second.job_key IS NOT NULL
+            AND (second.certainty = confirmed() OR first.stage NOT IN ('no-listener', 'unassigned', 'github-gate'))
+        )
 ),
 
 -- What struck one runner is tied only to incidents that name that runner, or none at all.

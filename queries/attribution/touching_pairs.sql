@@ -1,8 +1,8 @@
 -- One row per pair of incidents of different causes that meet in scope and in time. The first is never a blip.
 WITH placed AS (
     -- Two incidents can meet only within a period that both reach, which spares a month's from being compared in full.
-    SELECT episodes.*, number
-    FROM episodes JOIN periods
+    SELECT episodes.* REPLACE (coalesce(episodes.cluster, known.cluster) AS cluster), number
+    FROM episodes LEFT JOIN known_scale_sets AS known USING (scale_set) JOIN periods
         ON coalesce(started_at - longest_aftermath(), '-infinity') < until
         AND coalesce(greatest(holds_until, last_seen) + longest_aftermath(), 'infinity') >= since
 ),
@@ -20,7 +20,7 @@ in_one_scale_set AS (
     SELECT first.incident_id AS first_id, second.incident_id AS second_id
     FROM firsts AS first JOIN placed AS second
         ON second.number = first.number AND second.cause = second_cause AND second.scale_set IS NOT DISTINCT FROM first.scale_set
-    WHERE coalesce(first.struck_runner = second.struck_runner, true)
+    WHERE coalesce(first.struck_runner = second.struck_runner, true) AND coalesce(first.cluster = second.cluster, true)
 ),
 
 -- The controller serves every scale set of its cluster.

@@ -5,5 +5,5 @@ WITH needed AS (
 )
 
 SELECT job.*
-FROM jobs AS job SEMI JOIN needed ON job.run_id IS NOT DISTINCT FROM needed.run_id AND job.job_id IS NOT DISTINCT FROM needed.job_id
+FROM (FROM jobs UNION FROM gate_answers) AS job SEMI JOIN needed ON job.run_id IS NOT DISTINCT FROM needed.run_id AND job.job_id IS NOT DISTINCT FROM needed.job_id
 WHERE created_at < (SELECT carries_until FROM horizon)

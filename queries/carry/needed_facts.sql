@@ -60,6 +60,14 @@ last_states AS (
     GROUP BY cluster, scale_set
 ),
 
+-- A controller that stands by says so once, and then nothing until it leads.
+leaderships AS (
+    SELECT max(fact_id) AS fact_id FROM earlier
+    WHERE signal IN ('leader-waiting', 'leader-elected', 'controller-started')
+        AND pod IN (SELECT name FROM revisions, horizon WHERE component = 'controller' AND is_latest AND (change != 'DELETED' OR time >= carries_until))
+    GROUP BY cluster, pod
+),
+
 -- The next period reads the last minutes anyway, and they need the same context as the rest.
 recent AS (SELECT fact_id FROM facts, horizon WHERE seen_at >= carries_until)
 
@@ -69,4 +77,5 @@ UNION FROM polls_without_offer
 UNION FROM demand_before_runners
 UNION FROM absence_marks
 UNION FROM last_states
+UNION FROM leaderships
 UNION FROM recent

@@ -1,14 +1,22 @@
 /*
 title = "A runner's pods failed until its retries ran out"
 group = "Capacity"
-summary = "A runner of {scale_set} used up its five retries."
+summary = "A runner of {scale_set} failed for good, as one does when its five retries are used up."
 explanation = """
-Up to 0.11, a runner whose pod fails six times is marked Failed and holds its slot until someone deletes it. From
-0.12 it waits 5, 10, 20, 40 and 80 seconds between pods, is replaced, and the loop starts again. Why the pods failed
-is in their own logs."""
+ARC gives a runner six pods. Why they failed is in their own logs."""
 stage = "retrying"
 lasts = "5m"
 cleared-by = ["runner-connected", "job-started"]
+
+[[by-version]]
+before-version = "0.12.0"
+explanation = """
+The runner is then marked Failed, and holds its slot until someone deletes it."""
+
+[[by-version]]
+from-version = "0.12.0"
+explanation = """
+It waits 5, 10, 20, 40 and 80 seconds between pods and then replaces the runner, so the loop starts again."""
 
 [[fix]]
 step = "now"
@@ -32,6 +40,7 @@ command = "kubectl get pods -n {namespace} -l {runner_labels}"
 step = "prevent"
 why = "Upgrade to 0.12.1 or later, which replaces failed runners by itself."
 only-with = "retries-spent"
+before-version = "0.12.1"
 */
 SELECT fact.*, coalesce(gone_at, 'infinity') AS until, 'confirmed' AS confidence
 FROM signals AS fact LEFT JOIN runners USING (scale_set, runner)

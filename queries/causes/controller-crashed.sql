@@ -8,7 +8,7 @@ bad flag, a panic, a lost leader lease and too little memory all end this way.""
 stage = "registering"
 lasts = "20m"
 cleared-by = ["controller-started", "runner-registered"]
-leads-to = ["finalizer-stuck", "runner-stuck"]
+leads-to = ["controller-absent", "finalizer-stuck", "runner-stuck"]
 
 [[fix]]
 step = "now"

@@ -6,9 +6,15 @@ explanation = """
 ARC deregisters runners and scale sets on GitHub before it lets their objects go. That fails for ever if the secret
 or the controller was removed first. A scale set that is being deleted has no listener, and a new one of that name
 cannot be created."""
-stage = "no-listener"
 lasts = "20m"
 cleared-by = ["scale-set-gone", "listener-session"]
+known-bug = { versions = "0.15, after an upgrade from 0.14", only-with = "runner-set-abandoned", url = "https://github.com/actions/actions-runner-controller/issues/4706" }
+
+[[by-version]]
+from-version = "0.15.0"
+explanation = """
+A runner that is being deleted still holds its slot. A runner set that 0.14 left behind has a finalizer that the
+controller no longer knows."""
 
 [[fix]]
 step = "now"
@@ -16,6 +22,18 @@ why = """
 Put back what the clean-up needs: a running controller, and the scale set's secret and Role. It then removes the
 finalizers by itself."""
 command = "kubectl get deployments -n {controller_namespace} -l {controller_labels}"
+not-with = "runner-set-abandoned"
+
+[[fix]]
+step = "now"
+why = """
+This runner set has the finalizer of 0.14, ephemeralrunner.actions.github.com/finalizer, which 0.15 never removes.
+Once its runners are gone, remove it yourself."""
+command = '''
+kubectl patch ephemeralrunnerset -n {namespace} {runner} --type merge -p '{"metadata":{"finalizers":null}}'
+'''
+warning = "This can kill the jobs of any runners that it still has."
+only-with = "runner-set-abandoned"
 
 [[fix]]
 step = "now"
@@ -30,9 +48,7 @@ only-with = "scale-set-stuck"
 
 [[fix]]
 step = "now"
-why = """
-Once its runners are gone, remove the finalizer of this runner set alone. One that 0.14 left behind needs that on
-0.15."""
+why = "Once its runners are gone, remove the finalizer of this runner set alone."
 command = '''
 kubectl patch ephemeralrunnerset -n {namespace} {runner} --type merge -p '{"metadata":{"finalizers":null}}'
 '''
@@ -85,16 +101,7 @@ command = "kubectl get autoscalingrunnersets,ephemeralrunnersets,ephemeralrunner
 step = "prevent"
 why = "Uninstall scale sets first, then their secrets, then the controller."
 */
-WITH limits AS (SELECT INTERVAL 3 MINUTE AS too_long),
-
-deleting AS (
-    SELECT revisions.* FROM revisions, limits
-    WHERE is_latest AND change != 'DELETED' AND deleting_since IS NOT NULL AND kind NOT IN ('Pod', 'Node')
-        AND (time IS NULL OR deleting_since < (SELECT observed_until FROM extent) - too_long)
-),
-
--- Waiting for a running job is what a deletion should do.
-working AS (SELECT DISTINCT scale_set, runner FROM runners WHERE took_job AND job_finished_at IS NULL AND last_pod_gone_at IS NULL),
+WITH limits AS (SELECT longest_deletion() AS too_long),
 
 -- The end of the deletion before tells one deletion from the next.
 waits AS (
@@ -112,28 +119,27 @@ idle_waits AS (
     )
 )
 
+-- The component tells what a job waits for: its listener, or the controller's next runner.
 SELECT
-    scale_set, cluster, source, line, time, deleting_since AS since, 'infinity'::TIMESTAMP AS until, 'object' AS origin,
-    concat_ws(' ', kind, name) AS detail, namespace,
+    scale_set, cluster, source, line, time, since, until, 'object' AS origin, concat_ws(' ', kind, name) AS detail, namespace,
     -- Each kind has its own last resort.
     CASE kind
         WHEN 'AutoscalingRunnerSet' THEN 'scale-set-stuck'
-        WHEN 'EphemeralRunnerSet' THEN 'runner-set-stuck'
+        WHEN 'EphemeralRunnerSet' THEN if(is_abandoned, 'runner-set-abandoned', 'runner-set-stuck')
         WHEN 'EphemeralRunner' THEN 'runner-undeleted'
         WHEN 'AutoscalingListener' THEN 'listener-stuck'
         ELSE 'chart-object-stuck'
     END AS signal,
     if(kind = 'AutoscalingListener', name, NULL) AS pod,
-    concat(detail, ': deletionTimestamp: ', deleting_since, ', finalizers: ', array_to_string(finalizers, ', ')) AS text,
-    -- A runner or an old runner set that lingers holds up no job.
-    if(kind LIKE 'Ephemeral%', 'runner', NULL) AS scope,
+    concat(detail, ': deletionTimestamp: ', deleting_since, ', finalizers: ' || array_to_string(finalizers, ', ')) AS text,
+    -- Before 0.15, a runner or an old runner set that lingers holds up no job.
+    if(kind LIKE 'Ephemeral%' AND NOT is_in_place, 'runner', NULL) AS scope,
+    if(kind LIKE 'Ephemeral%', 'controller', 'listener') AS component,
     if(kind LIKE 'Ephemeral%', name, NULL) AS runner,
     if(time IS NULL OR kind LIKE 'Ephemeral%', 'likely', 'confirmed') AS confidence
-FROM with_scale_set(deleting) AS stuck
-WHERE NOT EXISTS (FROM working WHERE working.scale_set = stuck.scale_set AND (kind != 'EphemeralRunner' OR working.runner = name))
-    AND (kind NOT LIKE 'Ephemeral%' OR NOT EXISTS (FROM deleting AS owner WHERE owner.kind = 'AutoscalingRunnerSet' AND owner.labelled_scale_set = stuck.scale_set))
+FROM stuck_deletions
 UNION ALL BY NAME
-SELECT * REPLACE ('AutoscalingRunnerSet ' || scale_set AS detail, 'scale-set-stuck' AS signal), 'likely' AS confidence
+SELECT * REPLACE ('AutoscalingRunnerSet ' || scale_set AS detail, 'scale-set-stuck' AS signal, 'listener' AS component), 'likely' AS confidence
 FROM idle_waits AS wait
 -- The controller said the same of this deletion minutes before, or says it again minutes later.
 WHERE EXISTS (
@@ -146,4 +152,6 @@ WHERE EXISTS (
         WHERE gone.signal = 'scale-set-gone' AND gone.scale_set = wait.scale_set AND gone.time BETWEEN wait.time AND wait.time + too_long
     )
 UNION ALL BY NAME
-SELECT *, strength AS confidence FROM signals WHERE signal = 'deletion-stuck'
+SELECT * REPLACE ('listener' AS component), strength AS confidence FROM signals WHERE signal = 'deletion-stuck'
+UNION ALL BY NAME
+SELECT *, strength AS confidence FROM signals WHERE signal = 'runner-undeleted'

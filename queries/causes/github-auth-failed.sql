@@ -25,6 +25,7 @@ After changing the secret, delete the AutoscalingListener, which makes its confi
 keep the old credentials."""
 command = "kubectl delete autoscalinglistener -n {controller_namespace} -l {listener_labels}"
 warning = "With updateStrategy eventual, idle runners can keep the new listener from starting."
+warning-before-version = "0.15.0"
 
 [[fix]]
 step = "verify"
@@ -40,5 +41,5 @@ SELECT
     *,
     if(bool_and(regexp_matches(text, answer_body_pattern())) OVER (PARTITION BY capture), at_most(strength, 'possible'), strength)
         AS confidence
-FROM signals
+FROM github_faults
 WHERE signal = 'github-refused'

@@ -39,5 +39,5 @@ SELECT fact.*, if(
     regexp_matches(text, clean_up_pattern()) OR component = 'runner' AND connected_at < time AND NOT regexp_matches(text, runner_gave_up_pattern()),
     'possible', strength
 ) AS confidence
-FROM signals AS fact LEFT JOIN runners USING (scale_set, runner)
-WHERE signal = 'github-no-route' AND (voice = 'job' AND has_succeeded) IS NOT TRUE
+FROM github_faults AS fact LEFT JOIN runners USING (scale_set, runner)
+WHERE signal = 'github-no-route' AND NOT is_short_deadline AND (voice = 'job' AND has_succeeded) IS NOT TRUE

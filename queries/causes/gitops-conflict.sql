@@ -38,7 +38,18 @@ command = "kubectl get pods -n {controller_namespace} -l {listener_labels}"
 step = "prevent"
 why = "Let the GitOps tool own only what the charts render."
 */
+WITH limits AS (SELECT INTERVAL 5 MINUTE AS nearby, 3 AS fewest_in_a_loop),
+
+-- Once is routine. The log does not say who changes the listener's configuration.
+replacement_loops AS (
+    SELECT signals.* FROM signals, limits
+    WHERE signal = 'listener-replaced'
+    QUALIFY count(*) OVER (PARTITION BY scale_set ORDER BY time RANGE BETWEEN nearby PRECEDING AND nearby FOLLOWING) >= fewest_in_a_loop
+)
+
 SELECT *, strength AS confidence FROM signals WHERE signal = 'gitops-fight'
+UNION ALL BY NAME
+SELECT * REPLACE ('something keeps changing what the listener pod depends on' AS detail), 'possible' AS confidence FROM replacement_loops
 UNION ALL BY NAME
 -- A listener that is told to stop minutes after it started, in a paste that shows no reason for it.
 SELECT stop.* REPLACE ('something deletes the listener soon after it starts' AS detail, NULL AS wording), 'possible' AS confidence

@@ -9,6 +9,7 @@ stage = "pod-starting"
 lasts = "70m"
 cleared-by = ["container-started", "runner-connected", "job-started", "pod-gone", "runner-gone"]
 cleared-on = "pod"
+leads-to = ["controller-absent"]
 
 [[fix]]
 step = "now"

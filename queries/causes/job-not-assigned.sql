@@ -5,7 +5,7 @@ summary = "The listener of {scale_set} polled normally throughout, and GitHub di
 explanation = """
 The runner group may not allow this repository or workflow, or a scale set of the same name in another cluster got
 the job. On Enterprise Server, the 0.14.0 listener cannot acquire jobs at all. The cluster cannot see which, so this
-is never confirmed."""
+is confirmed only when GitHub says that the runner group refuses the job."""
 stage = "unassigned"
 fallback = true
 
@@ -21,12 +21,12 @@ why = "Check that no other cluster runs a scale set of this name, then cancel th
 
 [[fix]]
 step = "now"
-why = "If maxRunners was 0 when the job was queued, send the scale set a new job, which brings the old ones with it."
+why = "If maxRunners was 0 when the job was queued, send the scale set a new job, which brings the old ones with it, or delete its listener pod."
 from-version = "0.14.1"
 
 [[fix]]
 step = "verify"
-why = "The listener's assigned job count rises."
+why = "The listener's assigned job count rises when such a job is queued."
 command = "kubectl logs -n {controller_namespace} -l {listener_labels} --tail=20"
 */
 WITH overlooked AS (
@@ -41,11 +41,23 @@ empty_polls AS (
     WHERE signal = 'target' AND previous_signal = 'listener-polled' AND poll.time > queued_at AND poll.time < offered_at
     WINDOW job AS (PARTITION BY job_key)
     QUALIFY count(*) OVER job >= 2 AND max(poll.time) OVER job >= offered_at - INTERVAL 2 MINUTE
+),
+
+-- A job that was offered in the end, or has ended, may only have been waiting at one of GitHub's gates.
+passed_over AS (
+    SELECT
+        overlooked.* REPLACE (if(is_unoffered, until, coalesce(assigned_at, until)) AS until),
+        if(status = 'queued' AND (assigned_at IS NULL OR is_unoffered), 'likely', 'possible') AS confidence
+    FROM overlooked SEMI JOIN empty_polls USING (job_key) LEFT JOIN last_offers USING (job_key)
 )
 
--- A job that started in the end may only have been waiting at one of GitHub's gates.
-SELECT * REPLACE (coalesce(assigned_at, until) AS until), if(has_started, 'possible', 'likely') AS confidence
-FROM overlooked SEMI JOIN empty_polls USING (job_key)
+SELECT *, 'confirmed' AS confidence FROM group_refusals
+UNION ALL BY NAME
+SELECT answer.* REPLACE (passed_over.until AS until), confidence
+FROM group_answers AS answer JOIN passed_over USING (job_key)
+WHERE signal = 'group-admits' AND served_by = passed_over.scale_set
+UNION ALL BY NAME
+FROM passed_over
 UNION ALL BY NAME
 FROM empty_polls
 UNION ALL BY NAME

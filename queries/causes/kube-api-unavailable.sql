@@ -8,7 +8,7 @@ nothing at all; one fatal line of a listener can be the only trace."""
 lasts = "20m"
 cleared-by = ["listener-scaled", "pod-created", "controller-started"]
 overrides = ["listener-stalled", "secret-unavailable"]
-leads-to = ["controller-crashed", "listener-session-conflict", "pod-disrupted", "runner-stuck"]
+leads-to = ["controller-absent", "controller-crashed", "listener-session-conflict", "pod-disrupted", "runner-stuck"]
 
 [[fix]]
 step = "now"

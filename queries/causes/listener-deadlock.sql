@@ -4,14 +4,23 @@ group = "Listener"
 summary = """
 {scale_set} lost its listener after a change, and the controller will not re-create it while idle runners exist."""
 explanation = """
-With updateStrategy eventual, the controller waits for all runners to finish before it creates the new listener. If
-the runner spec did not change it never scales them down, so idle runners wait for jobs that only a listener can
-bring. It logs this at INFO and then goes silent. Restarting the controller does not help."""
+The controller waits for all runners to finish before it creates the new listener, and does not scale them down. So
+idle runners wait for jobs that only a listener can bring. It logs this only at INFO, and restarting it does not help."""
 stage = "no-listener"
 lasts = "until cleared"
 cleared-by = ["listener-created", "listener-session", "scale-set-gone"]
 overrides = ["listener-draining"]
-known-bug = { versions = "0.9.3 to 0.14.2", url = "https://github.com/actions/actions-runner-controller/issues/4432" }
+known-bug = { versions = "0.9.3 to 0.14.2", from-version = "0.9.3", before-version = "0.15.0", url = "https://github.com/actions/actions-runner-controller/issues/4432" }
+
+[[by-version]]
+before-version = "0.15.0"
+explanation = """
+It waits like this under updateStrategy eventual, after a change that leaves the runner spec as it was."""
+
+[[by-version]]
+from-version = "0.15.0"
+explanation = """
+No release waits like this. Builds from before the release do, after a change to the runner spec."""
 
 [[fix]]
 step = "now"
@@ -44,6 +53,8 @@ WITH withheld AS (
 -- While every runner is busy, the wait can still end by itself.
 SELECT *, CASE WHEN idle > 0 THEN 'confirmed' WHEN busy >= amount THEN 'possible' ELSE 'likely' END AS confidence
 FROM withheld
+UNION ALL BY NAME
+SELECT *, 'confirmed' AS confidence FROM withheld_updates WHERE idle > 0
 UNION ALL BY NAME
 SELECT
     scale_set, cluster, time, since, 'infinity'::TIMESTAMP AS until, runner_set.source, runner_set.line, 'object' AS origin,

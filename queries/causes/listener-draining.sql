@@ -3,11 +3,21 @@ title = "A roll-out is waiting for running jobs"
 group = "Listener"
 summary = "{scale_set} had no listener while a roll-out waited for its running jobs to finish."
 explanation = """
-With updateStrategy eventual, a change removes the listener until the old runners finish their jobs. New jobs queue
-for as long as the longest of them takes. This ends by itself."""
+A change removed the listener until the old runners finish their jobs. New jobs queue for as long as the longest of
+them takes. This ends by itself."""
 stage = "no-listener"
 lasts = "until cleared"
 cleared-by = ["listener-created", "listener-session", "scale-set-gone"]
+
+[[by-version]]
+before-version = "0.15.0"
+explanation = """
+The controller waits like this under updateStrategy eventual."""
+
+[[by-version]]
+from-version = "0.15.0"
+explanation = """
+No release waits like this, but builds from before the release do."""
 
 [[fix]]
 step = "now"
@@ -24,7 +34,9 @@ step = "prevent"
 why = "Set flags.updateStrategy to immediate, or roll out changes when no long job runs."
 before-version = "0.15.0"
 */
-SELECT *, strength AS confidence FROM signals WHERE signal = 'listener-drain'
+SELECT *, strength AS confidence FROM signals WHERE signal = 'listener-drain' AND NOT regexp_matches(text, update_withheld_pattern())
+UNION ALL BY NAME
+SELECT *, if(busy > 0, 'confirmed', 'likely') AS confidence FROM withheld_updates WHERE idle = 0
 UNION ALL BY NAME
 SELECT fact.*, 'likely' AS confidence
 FROM signals AS fact

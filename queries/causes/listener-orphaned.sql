@@ -16,6 +16,7 @@ step = "now"
 why = "Delete the old AutoscalingListener, not its pod. The controller makes a new one if the scale set still exists."
 command = "kubectl delete autoscalinglistener -n {controller_namespace} -l {listener_labels}"
 warning = "With updateStrategy eventual, idle runners can keep the new listener from starting."
+warning-before-version = "0.15.0"
 
 [[fix]]
 step = "now"

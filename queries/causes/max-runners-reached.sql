@@ -1,20 +1,22 @@
 /*
 title = "The scale set is at maxRunners"
 group = "Capacity"
-summary = "{scale_set} was at its limit of {detail} runners, so further jobs had to wait."
+summary = "{scale_set} was at its limit (maxRunners {detail}), so further jobs had to wait."
 explanation = """
 The listener never asks for more than maxRunners. GitHub may hold further jobs back without telling it, so an
-assigned count equal to the limit is only a hint until a job is seen waiting while every runner is busy."""
+assigned count equal to the limit is only a hint until a job is seen waiting while every runner is busy. Slots that are
+held by runners which fail or cannot start are that fault's doing, and more slots would not help."""
 stage = "no-capacity"
 lasts = "6h"
-cleared-by = ["capacity-free"]
+cleared-by = ["capacity-free", "slots-wasted"]
 fallback = true
 
 [[fix]]
 step = "now"
 why = "Raise maxRunners in the scale set's Helm values."
 command = "kubectl get autoscalingrunnerset -n {namespace} {name}"
-warning = "Up to 0.14, with updateStrategy eventual, that change can deadlock the listener."
+warning = "With updateStrategy eventual, that change can deadlock the listener."
+warning-before-version = "0.15.0"
 
 [[fix]]
 step = "verify"
@@ -26,8 +28,22 @@ step = "prevent"
 why = "Size maxRunners from the peak waits."
 command = "forensics stats --scale-set {scale_set}"
 */
-WITH at_limit AS (
-    SELECT * REPLACE (max_runners::VARCHAR AS detail) FROM targets WHERE assigned >= max_runners AND (max_runners > 0 OR assigned > 0)
+WITH limits AS (SELECT INTERVAL 2 MINUTE AS longest_start, INTERVAL 5 MINUTE AS between_retries),
+
+-- No slot was seen to work, and runners were stuck or dying around then.
+wasted AS (
+    SELECT fact_id FROM demand_spans AS span, limits
+    WHERE max_runners > 0 AND demand >= max_runners AND (has_no_working_slots OR busy = 0 AND EXISTS (
+        FROM runner_phases AS failure
+        WHERE phase = 'failing' AND failure.scale_set = span.scale_set
+            AND span.since BETWEEN failure.since - between_retries AND failure.until + between_retries
+    ))
+),
+
+at_limit AS (
+    SELECT * REPLACE (max_runners::VARCHAR AS detail)
+    FROM targets ANTI JOIN wasted USING (fact_id)
+    WHERE assigned >= max_runners AND (max_runners > 0 OR assigned > 0)
 ),
 
 -- The last moment at which each job was surely still without a runner, and since when there had been no room.
@@ -57,7 +73,10 @@ holders AS (
     FROM limited
     JOIN runners USING (scale_set)
     JOIN job_starts AS start ON start.runner = runners.runner
+    CROSS JOIN limits
     WHERE coalesce(runners.created_at, start.busy_at) <= probed_at
+        -- A runner that took long to start was not doing work until it had.
+        AND coalesce(start.started_at <= greatest(probed_at, runners.created_at + longest_start), true)
         AND coalesce(job_finished_at, gone_at, last_pod_gone_at, 'infinity') > probed_at
     QUALIFY count(*) OVER (PARTITION BY job_key) >= max_runners
 )

@@ -4,7 +4,8 @@ group = "Runner dies"
 summary = "A pod of {scale_set} was stopped from outside: {detail}."
 explanation = """
 A drain, an autoscaler, preemption, node pressure or a node's shutdown ended the pod. ARC does not retry a job that
-was running in it."""
+was running in it. GitHub alone shows only that a runner was lost, which a lack of memory or a broken network can
+also cause."""
 stage = "retrying"
 lasts = "5m"
 cleared-by = ["container-started", "runner-connected", "job-started", "listener-session"]
@@ -43,7 +44,19 @@ why = "Keep long jobs off spot nodes, and upgrade nodes in quiet hours: no annot
 SELECT fact.*, if(signal = 'node-not-ready', 'possible', strength) AS confidence
 FROM signals AS fact LEFT JOIN runners USING (scale_set, runner)
 WHERE (signal IN ('pod-evicted', 'runner-lost') AND component != 'node' OR signal = 'node-not-ready' AND component IN ('runner', 'job-pod'))
-    AND coalesce(job_finished_at > time - INTERVAL 5 SECOND, true)
+    AND coalesce(job_finished_at > time - INTERVAL 5 SECOND, true) AND (about_job IS NULL OR strength != 'possible')
+UNION ALL BY NAME
+-- In a job's own annotations, lost communication is more than a hint. Like an unfinished step, it does not say why.
+SELECT * REPLACE ('runner-vanished' AS signal), 'likely' AS confidence
+FROM signals
+WHERE signal = 'runner-lost' AND strength = 'possible' AND said_by = 'GitHub' AND about_job IS NOT NULL
+UNION ALL BY NAME
+-- A job that has a failed step was not ended by the loss, and a cancellation can be forced on a runner that is well.
+SELECT fact.*, if(conclusion = 'cancelled' OR job_result = 'Failed', 'possible', strength) AS confidence
+FROM signals AS fact
+JOIN job_timeline AS job ON job_id = about_job
+LEFT JOIN runners ON runners.runner = job.runner AND runners.scale_set = job.scale_set
+WHERE signal = 'runner-vanished' AND conclusion IN ('failure', 'timed_out', 'cancelled') AND failed_step IS NULL
 UNION ALL BY NAME
 -- ARC never stops a busy runner, so whatever did came from outside.
 SELECT fact.* REPLACE ('it was shut down in mid-job' AS detail), 'likely' AS confidence

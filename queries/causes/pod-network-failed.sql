@@ -10,6 +10,7 @@ lasts = "20m"
 cleared-by = ["container-started", "runner-connected", "job-started", "pod-gone", "runner-gone"]
 cleared-on = "pod"
 grace = "30s"
+leads-to = ["controller-absent"]
 
 [[fix]]
 step = "now"

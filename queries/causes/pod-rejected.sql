@@ -9,7 +9,7 @@ stage = "scheduling"
 lasts = "20m"
 cleared-by = ["container-started", "runner-connected", "job-started"]
 overrides = ["runner-exits-early"]
-leads-to = ["backoff-exhausted"]
+leads-to = ["controller-absent", "backoff-exhausted"]
 
 [[fix]]
 step = "now"

@@ -10,6 +10,7 @@ lasts = "70m"
 cleared-by = ["pod-scheduled", "container-started", "runner-connected", "job-started", "pod-gone", "runner-gone"]
 cleared-on = "pod"
 grace = "45s"
+leads-to = ["controller-absent"]
 
 [[fix]]
 step = "now"

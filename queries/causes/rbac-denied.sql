@@ -8,7 +8,7 @@ controllerServiceAccount names the wrong account, or the role was edited or prun
 lasts = "20m"
 cleared-by = ["pod-created", "listener-session"]
 overrides = ["secret-unavailable"]
-leads-to = ["controller-crashed", "finalizer-stuck", "runner-stuck"]
+leads-to = ["controller-absent", "controller-crashed", "finalizer-stuck", "runner-stuck"]
 
 [[fix]]
 step = "now"

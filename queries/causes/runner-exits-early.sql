@@ -28,12 +28,18 @@ kubectl get autoscalingrunnerset -n {namespace} {name} -o 'custom-columns=NAME:.
 
 [[fix]]
 step = "verify"
-why = "A new runner stays Running and takes the job."
-command = "kubectl get ephemeralrunners -n {namespace} -l actions.github.com/scale-set-name={name}"
+why = "A new runner's pod stays Running and takes the job."
+command = "kubectl get pods -n {namespace} -l {runner_labels}"
 
 [[fix]]
 step = "prevent"
 why = "Try each new runner image on a spare scale set first."
+
+[[fix]]
+step = "prevent"
+why = "Upgrade in place to 0.15.1. Until then, a runner that exits 0 without a job stays registered on GitHub."
+from-version = "0.15.0"
+before-version = "0.15.1"
 */
 WITH endings AS (
     SELECT fact.*, took_job, retired_at, has_log, has_status, last_pod_at, job_finished_at, connected_at, gone_at
@@ -46,17 +52,24 @@ WITH endings AS (
         AND coalesce(retired_at > time, true) AND coalesce(job_finished_at > time, true)
 ),
 
--- A clean exit is a fault only in a loop, and only where a job would have left a trace.
-loops AS (
-    SELECT *, has_log OR has_status AS was_inspected
+-- An idle runner that is scaled down also exits 0 without a job, but not while a job waits for it.
+clean_exits AS (
+    SELECT endings.*, has_log OR has_status AS was_inspected, (demand > busy AND time <= span.until AND has_log) IS TRUE AS left_job_waiting
     FROM endings
+    ASOF LEFT JOIN (SELECT scale_set, since AS decided_at, until, demand, busy FROM demand_spans) AS span
+        ON endings.scale_set = span.scale_set AND endings.time >= decided_at
     WHERE signal IN ('container-completed', 'runner-finished') AND NOT took_job AND retired_at IS NULL
-        -- An idle runner that is scaled down also exits 0 without a job.
-        AND coalesce(gone_at > time - INTERVAL 1 SECOND, true) AND coalesce(connected_at > time - INTERVAL 1 MINUTE, true)
-        AND (has_log OR has_status OR time - last_pod_at <= INTERVAL 8 SECOND)
-    QUALIFY count(DISTINCT coalesce(pod_uid, runner)) OVER (
+        AND coalesce(gone_at > time - INTERVAL 1 SECOND, true)
+),
+
+-- Otherwise a clean exit is a fault only in a loop, and only where a job would have left a trace.
+loops AS (
+    SELECT *, count(DISTINCT coalesce(pod_uid, runner)) OVER (
         PARTITION BY scale_set, signal ORDER BY time RANGE BETWEEN INTERVAL 5 MINUTE PRECEDING AND INTERVAL 5 MINUTE FOLLOWING
-    ) >= 3
+    ) >= 3 AS is_loop
+    FROM clean_exits
+    WHERE left_job_waiting
+        OR coalesce(connected_at > time - INTERVAL 1 MINUTE, true) AND (was_inspected OR time - last_pod_at <= INTERVAL 8 SECOND)
 )
 
 SELECT
@@ -66,6 +79,6 @@ SELECT
 FROM endings
 WHERE signal NOT IN ('container-completed', 'runner-finished')
 UNION ALL BY NAME
-SELECT * REPLACE (NULL AS detail), if(was_inspected, 'confirmed', 'likely') AS confidence FROM loops
+SELECT * REPLACE (NULL AS detail), if(was_inspected AND is_loop, 'confirmed', 'likely') AS confidence FROM loops WHERE is_loop OR left_job_waiting
 UNION ALL BY NAME
 FROM last_words WHERE container = 'runner' AND ending != 'out-of-memory'

@@ -24,9 +24,13 @@ command = "kubectl get ephemeralrunners -n {namespace} -l actions.github.com/sca
 [[fix]]
 step = "prevent"
 why = """
-Find what ended or delayed the runner's first pod, such as an eviction or a long wait for a node or an image. Upgrade
-ARC too: from 0.12 it replaces a runner that keeps failing."""
+Find what ended or delayed the runner's first pod, such as an eviction or a long wait for a node or an image."""
 command = "forensics logs {pod}"
+
+[[fix]]
+step = "prevent"
+why = "Upgrade to 0.12.1 or later, which replaces a runner that keeps failing."
+before-version = "0.12.0"
 */
 SELECT fact.*, strength AS confidence
 FROM signals AS fact LEFT JOIN runners USING (scale_set, runner)

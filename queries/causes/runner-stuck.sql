@@ -3,10 +3,15 @@ title = "A runner holds a slot without ever connecting"
 group = "Capacity"
 summary = "Runner {runner} of {scale_set} {detail}, and holds a slot."
 explanation = """
-ARC counts a runner as running as soon as its pod is, and has no timeout for one that never reaches GitHub. On
-0.12.0 a runner can also be left without a pod after a failure."""
+ARC is content once a runner's pod runs, and has no timeout for one that never reaches GitHub."""
 stage = "connecting"
 fallback = true
+
+[[by-version]]
+from-version = "0.12.0"
+before-version = "0.12.1"
+explanation = """
+A runner can also be left without a pod after a failure."""
 
 [[fix]]
 step = "now"
@@ -20,7 +25,13 @@ command = "kubectl get ephemeralrunners -n {namespace} -l actions.github.com/sca
 
 [[fix]]
 step = "prevent"
-why = "Check that runner pods can reach GitHub's broker. On 0.12.0, upgrade to 0.12.1."
+why = "Check that runner pods can reach GitHub's broker."
+
+[[fix]]
+step = "prevent"
+why = "Upgrade to 0.12.1."
+from-version = "0.12.0"
+before-version = "0.12.1"
 */
 WITH jobless AS (
     SELECT *, coalesce(least(connected_at, gone_at), (SELECT observed_until FROM extent)) AS seen_until FROM runners WHERE NOT took_job

@@ -13,18 +13,18 @@ leads-to = ["finalizer-stuck"]
 
 [[fix]]
 step = "now"
+why = "If the stored id is stale, delete only the AutoscalingListener. The controller then registers the scale set again."
+command = "kubectl delete autoscalinglistener -n {controller_namespace} -l {listener_labels}"
+from-version = "0.15.0"
+
+[[fix]]
+step = "now"
 why = """
 If the stored id is stale, delete the AutoscalingRunnerSet and install the chart again, which registers it anew.
 Restarts do not help."""
 command = "kubectl delete autoscalingrunnerset -n {namespace} {name}"
 warning = "This removes the scale set's runners and can end running jobs."
 before-version = "0.15.0"
-
-[[fix]]
-step = "now"
-why = "From 0.15, delete only the AutoscalingListener. The controller then registers the scale set again."
-command = "kubectl delete autoscalinglistener -n {controller_namespace} -l {listener_labels}"
-from-version = "0.15.0"
 
 [[fix]]
 step = "now"

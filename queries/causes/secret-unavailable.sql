@@ -6,11 +6,16 @@ once-recovered = """
 It failed from {first} to {last} and worked at {ended}; the last {quiet} may be only the controller's retry delay."""
 explanation = """
 The secret that githubConfigSecret names must be in the scale set's own namespace. ARC does not watch secrets: it
-retries with a delay that doubles up to 16m 40s, so recovery can lag the fix. A running listener keeps its own copy
-and looks healthy meanwhile. From 0.12 the error hides whether the secret was missing, forbidden or timed out."""
+retries with a delay that doubles, so recovery can lag the fix. A running listener keeps its own copy and
+looks healthy meanwhile. From 0.12 the error hides whether the secret was missing, forbidden or timed out."""
 lasts = "20m"
 cleared-by = ["runner-registered", "scale-set-registered", "runner-deregistered", "listener-pod-created"]
 leads-to = ["finalizer-stuck", "runner-stuck"]
+
+[[by-version]]
+before-version = "0.15.0"
+explanation = """
+The delay grows to 16m 40s."""
 
 [[fix]]
 step = "now"

@@ -35,7 +35,9 @@ why = """
 Run dind as a native sidecar (0.12 and Kubernetes 1.29 or later). From 0.14.2, ARC replaces pods whose init
 container failed."""
 */
-WITH failures AS (
+WITH limits AS (SELECT INTERVAL 1 MINUTE AS slowest_start),
+
+failures AS (
     FROM unsurvived WHERE signal = 'docker-unreachable'
     UNION ALL
     FROM unsurvived AS said WHERE signal = 'sidecar-broken' AND NOT is_followed_by(said.source, said.line, ['docker-ready'])
@@ -46,15 +48,25 @@ WITH failures AS (
     FROM signals
     WHERE signal = 'sidecar-exited'
         OR signal IN ('crash-looping', 'cannot-start') AND (container != 'runner' OR regexp_matches(text, sidecar_container_pattern()))
+),
+
+-- The first probes often come too early. They prove a fault once the kubelet gives up, or if they go on and the runner never starts.
+probed AS (
+    SELECT failure.*, signal = 'startup-probe-failed' AND (
+        starts_with(text, 'Killing:')
+        OR runner IS NOT NULL AND container_at IS NULL AND connected_at IS NULL AND NOT took_job
+            AND max(time) OVER probes - min(since) OVER probes >= slowest_start
+    ) IS TRUE AS never_passed
+    FROM failures AS failure LEFT JOIN runners USING (scale_set, runner), limits
+    WINDOW probes AS (PARTITION BY scale_set, runner, signal)
 )
 
 SELECT
     failure.* REPLACE (if(origin = 'object', regexp_replace(text, '^Pod \S+: ', ''), detail) AS detail),
     -- A pod that ARC leaves in place holds its slot for as long as it exists.
-    if(origin = 'object' AND NOT took_job AND container_at IS NULL AND last_pod_gone_at IS NULL AND gone_at IS NULL, 'infinity'::TIMESTAMP, NULL) AS until,
-    -- The first probes often come too early.
-    if(signal = 'startup-probe-failed', 'possible', strength) AS confidence
-FROM failures AS failure LEFT JOIN runners USING (scale_set, runner)
+    if((origin = 'object' OR never_passed) AND NOT took_job AND container_at IS NULL AND last_pod_gone_at IS NULL AND gone_at IS NULL, 'infinity'::TIMESTAMP, NULL) AS until,
+    if(signal = 'startup-probe-failed' AND NOT never_passed, 'possible', strength) AS confidence
+FROM probed AS failure LEFT JOIN runners USING (scale_set, runner)
 WHERE component != 'job-pod' AND scope != 'controller' AND (
     signal NOT IN ('docker-unreachable', 'startup-probe-failed')
     OR coalesce(time > connected_at, true)

@@ -11,6 +11,7 @@ cleared-by = ["container-started", "runner-connected", "job-started", "pod-gone"
 cleared-on = "pod"
 grace = "45s"
 overrides = ["pod-unschedulable"]
+leads-to = ["controller-absent"]
 
 [[fix]]
 step = "now"

@@ -16,6 +16,15 @@ why = "Open the run on GitHub and approve it, or cancel the run that holds its c
 step = "verify"
 why = "The job's status turns to queued, then in_progress."
 */
+WITH deployments AS (
+    SELECT answer.*, count(*) OVER (PARTITION BY job_key) AS environments
+    FROM job_answers AS answer SEMI JOIN (FROM job_facts WHERE status = 'waiting' AND NOT has_started) USING (job_key)
+    WHERE signal = 'deployment-pending'
+)
+
+-- GitHub lists a run's pending deployments without their jobs, so of several none can word the finding.
+SELECT *, if(environments = 1, 'confirmed', NULL) AS confidence FROM deployments
+UNION ALL BY NAME
 SELECT
     * REPLACE (if(status = 'pending', 'its concurrency group', 'an approval or a wait timer') AS detail),
     if(status = 'requested', 'likely', 'confirmed') AS confidence

@@ -8,7 +8,7 @@ WITH unclaimed AS (
 )
 
 SELECT
-    time, scale_set, runner, template, source, line, pod_uid, text, said_by, repeats, is_foreign, is_in_passed_step, is_echoed(text) AS is_echo,
+    time, scale_set, runner, about_job, template, source, line, pod_uid, text, said_by, repeats, is_foreign, is_in_passed_step, is_echoed(text) AS is_echo,
     level IN ('ERROR', 'FATAL') OR origin = 'object' OR origin = 'event' AND level = 'WARN' OR wording IS NOT NULL AS is_flagged,
     regexp_matches(words, reason_words_pattern()) AS gives_reason,
     regexp_matches(words, failure_words_pattern()) AS tells_of_failure,

@@ -1,37 +1,19 @@
 -- One row per sighting, with whom it concerns, what followed it, and when it is final.
-WITH limits AS (SELECT INTERVAL 2 SECOND AS whole_second_slack),
-
-scoped AS (
+WITH keyed AS (
     SELECT
-        sighting.* REPLACE (
-            coalesce(since, time) AS since,
-            coalesce(scope, if(sighting.scale_set IS NULL, 'unknown', 'scale-set')) AS scope,
-            coalesce(seen_at, time, 'infinity') AS seen_at
-        ),
-        certainty_of(confidence) AS certainty, lasts, cleared_on,
+        sighting.*, lasts,
         -- A team's rule need not return a time. Each period that finds such a row keeps it, and the copies are merged later.
         NOT is_built_in AND time IS NULL AS is_timeless,
-        -- What befalls a busy runner concerns its job alone.
-        CASE
-            WHEN confidence IS NULL THEN if(took_job, sighting.runner, NULL)
-            WHEN sighting.scope = 'runner' OR strikes_jobs AND took_job AND coalesce(busy_at <= time + whole_second_slack, true) THEN sighting.runner
-        END AS struck_runner
-    FROM sightings AS sighting
-    JOIN cause_rules USING (cause)
-    LEFT JOIN runners ON runners.runner = sighting.runner AND runners.scale_set = sighting.scale_set
-    CROSS JOIN limits
-    WHERE confidence IS NULL OR certainty IS NOT NULL
-),
-
-keyed AS (
-    SELECT
-        scoped.*,
         clearing_key(scope, cleared_on, cluster, scale_set, component, pod) AS clearing_key,
         if(
             is_timeless, (SELECT settles_since FROM horizon),
             greatest(seen_at, until, runner_ends.final_at, job_ends.wait_final_at, job_log_ends.final_at)
         ) AS final_at
-    FROM scoped LEFT JOIN runner_ends USING (runner) LEFT JOIN job_ends USING (job_key) LEFT JOIN job_log_ends USING (source)
+    FROM owned_sightings AS sighting
+    JOIN cause_rules USING (cause)
+    LEFT JOIN runner_ends USING (runner)
+    LEFT JOIN job_ends USING (job_key)
+    LEFT JOIN job_log_ends ON job_log_ends.source = sighting.source AND job_log_ends.about_job IS NOT DISTINCT FROM sighting.about_job
 )
 
 SELECT

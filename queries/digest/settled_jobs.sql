@@ -5,13 +5,26 @@ WITH candidates AS (
     GROUP BY ALL
 ),
 
-failed_steps AS (SELECT DISTINCT runner FROM signals WHERE is_own_failure(signal, strength))
+starts AS (
+    SELECT runner, list({'link': phase, 'since': since, 'until': until, 'is_seen': is_seen} ORDER BY since) AS runner_links
+    FROM runner_phases WHERE phase NOT IN ('idle', 'busy', 'failing')
+    GROUP BY ALL
+),
+
+refusals AS (SELECT job_key, min(until) AS refused_until FROM group_refusals GROUP BY ALL),
+
+failed_steps AS (SELECT DISTINCT runner FROM signals WHERE is_own_failure(signal, strength)),
+
+failed_in_own_log AS (SELECT about_job FROM signals WHERE is_own_failure(signal, strength) AND said_by = 'job' AND about_job IS NOT NULL)
 
 SELECT
     job_key, run_id, job_id, attempt, name, repository, workflow, labels, status, conclusion, failed_step, known_from, source, line,
     scale_set, coalesce(candidates, []) AS candidates, is_hosted,
     (coalesce(waited_until, 'infinity') >= (SELECT min(span.since) FROM scale_set_versions)) IS TRUE AS knows_scale_sets,
-    runner, own_runner, runner_was_seen, has_started, waited_unseen,
+    runner, own_runner, has_started, waited_unseen, is_carried_over, runner_links,
+    epoch(runner_skew) AS runner_skew, epoch(cluster_skew) AS cluster_skew, epoch(clock_shift) != 0 AS is_shifted,
+    gated_until, if(refused_until > waited_until, waited_until, refused_until) AS refused_until, is_unoffered, may_be_offered,
+    runner_was_seen OR (job_id IN (FROM failed_in_own_log)) IS TRUE AS runner_was_seen,
     queued_at, assigned_at, runner_created_at, first_pod_at, last_pod_at, scheduled_at, container_at, connected_at,
     started_at, waited_until, completed_at, answered_at,
     -- A step of the workflow itself failed. Without GitHub's word, the runner's log must say so, and nothing else.
@@ -22,5 +35,6 @@ SELECT
         ),
         false
     ) AS has_own_failure
-FROM job_timeline JOIN job_ends USING (job_key) LEFT JOIN candidates USING (job_key)
+FROM job_timeline JOIN job_ends USING (job_key) LEFT JOIN candidates USING (job_key) LEFT JOIN starts USING (runner)
+LEFT JOIN refusals USING (job_key) LEFT JOIN last_offers USING (job_key)
 WHERE settles_here(final_at)

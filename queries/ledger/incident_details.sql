@@ -34,13 +34,14 @@ SELECT
         ELSE coalesce(nullif(component_of_pod(place.pod, NULL), 'controller'), 'unknown')
     END AS pod_kind,
     home.namespace, home.name, config_secret, runner_set, controller_namespace,
-    coalesce(home.arc_version, installation.arc_version) AS arc_version,
+    versions.arc_version, current_arc_version,
     coalesce(quotations, []) AS quotations,
     coalesce(run_ids, []) AS run_ids, coalesce(job_ids, []) AS job_ids, coalesce(len(run_ids), 0) AS run_count
 FROM standing_incidents AS incident
 JOIN worded USING (incident_id)
 LEFT JOIN quoted USING (incident_id)
 LEFT JOIN blamed USING (incident_id)
+LEFT JOIN incident_versions AS versions USING (incident_id)
 LEFT JOIN known_scale_sets AS home USING (scale_set)
 CROSS JOIN installation
 ORDER BY holds_until

@@ -2,11 +2,14 @@
 WITH limits AS (
     SELECT coalesce(list({'name': scale_set, 'min_runners': min_runners, 'max_runners': max_runners} ORDER BY scale_set), []) AS known_scale_sets
     FROM known_scale_sets
-)
+),
+
+newest AS (SELECT max(version_rank(known, as_of)).version FROM known_versions AS known, (SELECT as_of FROM extent) WHERE basis != 'shape')
 
 SELECT
-    arg_max(arc_version, described_at) AS arc_version,
-    arg_max(update_strategy, described_at) AS update_strategy,
+    (FROM newest) AS arc_version,
+    -- From 0.15 there is none, whatever an earlier controller had.
+    if(is_at_least((FROM newest), '0.15'), NULL, arg_max(update_strategy, described_at)) AS update_strategy,
     arg_max(kubernetes_version, described_at) AS kubernetes_version,
     max(controller_namespace) AS controller_namespace,
     bool_or(has_cluster_data) AS has_cluster_data, bool_or(is_legacy) AS is_legacy,

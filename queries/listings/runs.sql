@@ -28,6 +28,8 @@ SELECT
         )
     END AS outcome,
     first(cause ORDER BY wait_seconds DESC NULLS LAST, cause) FILTER (cause IS NOT NULL) AS cause,
+    -- Without GitHub, one of its jobs may have waited longer than any that is known.
+    bool_or(at_least) AS at_least,
     (SELECT count(*) FROM waits) AS known_runs
 FROM listed SEMI JOIN longest USING (run_id)
 GROUP BY run_id, attempt

@@ -11,6 +11,7 @@ in_subject AS (
     FROM nearby_odd_facts AS fact ANTI JOIN known_routine USING (scale_set, template), subject_scope AS subject
     WHERE NOT (is_foreign AND (SELECT has_cluster_data FROM installation))
         AND (is_everything OR scale_set IS NULL OR list_contains(scale_set_list, scale_set))
+        AND (about_job IS NULL OR about_job IN (SELECT job_id FROM asked_jobs))
         AND coalesce(time BETWEEN subject.since - INTERVAL 1 SECOND AND subject.until + INTERVAL 1 SECOND, true)
 ),
 
@@ -18,7 +19,7 @@ scored AS (
     SELECT
         in_subject.*,
         if(gives_reason, for_a_reason, 0) + if(is_flagged, for_a_level, 0) + if(tells_of_failure, for_a_failure, 0)
-            + if(runner IN (SELECT own_runner FROM run_jobs), for_own_runner, 0)
+            + if(runner IN (SELECT own_runner FROM run_jobs) OR about_job IS NOT NULL, for_own_runner, 0)
             + for_the_end * cume_dist() OVER (PARTITION BY source ORDER BY line)
             + for_rarity / sum(repeats) OVER (PARTITION BY scale_set, template)
             + if(is_closing_line, for_a_closing_line, 0) + if(is_in_passed_step, for_a_passed_step, 0) + if(is_warning, for_a_warning, 0) AS score

@@ -1,11 +1,15 @@
--- The lines of the files in logs/: one for the controller, and one for each scale set's listeners, runners and job pods.
+-- The lines of the files in logs/: one for the controller, one for each scale set's listeners, runners and job pods, and
+-- one for each job that GitHub told of.
 -- A stream is what one container wrote. Its lines stay together, and the streams of a file come as they began.
 WITH limits AS (SELECT 120 AS longest_file_name),
 
 titled AS NOT MATERIALIZED (
     SELECT
         *,
-        concat_ws('_', coalesce(component, 'unknown'), if(component IN ('listener', 'runner', 'job-pod'), owner, NULL)) AS title
+        coalesce(
+            if(starts_with(logger, 'job/'), logger, NULL),
+            concat_ws('_', coalesce(component, 'unknown'), if(component IN ('listener', 'runner', 'job-pod'), owner, NULL))
+        ) AS title
     FROM logs
 ),
 

@@ -13,7 +13,7 @@ SELECT
 FROM revisions
 WHERE component = 'controller' AND nth = 1
 UNION ALL
-SELECT cluster, min(time), NULL, captured(text, '"version": ?"(\d[^"]*)"') AS version, NULL, NULL
+SELECT cluster, min(time), NULL, captured(text, logged_version_pattern()) AS version, NULL, NULL
 FROM signals
 WHERE origin = 'log' AND component = 'controller'
 GROUP BY cluster, version

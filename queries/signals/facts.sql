@@ -1,6 +1,6 @@
 -- One row per statement that the wording table knows, or that sounds like a failure, with what it concerns.
 WITH in_steps AS (
-    SELECT statement_id, step_passed, is_administrators_step
+    SELECT statement_id, step_passed, is_administrators_step, may_be_tolerated, said.line < script_end_line AS is_script
     FROM (FROM statements SEMI JOIN job_log_steps USING (capture)) AS said
     ASOF JOIN job_log_steps ON job_log_steps.capture = said.capture AND said.line >= step_line
 ),
@@ -22,11 +22,15 @@ worded AS (
             coalesce(matched, complaint) AS complaint
         ),
         wording, speaker,
-        coalesce(voice = 'job' AND step_passed, false) AS is_in_passed_step,
+        coalesce(voice = 'job' AND (step_passed OR is_script), false) AS is_in_passed_step,
         -- With no strength, a fact only supports others.
         CASE
             WHEN list_has_any(nearby_signals, gives_way_to) OR is_in_passed_step THEN NULL
             WHEN known.signal = 'step-failed' AND is_administrators_step THEN NULL
+            -- A job's tests may quote any fault.
+            WHEN voice = 'job' AND speaker != 'job' AND regexp_matches(text, test_code_pattern()) THEN NULL
+            WHEN voice = 'job' AND speaker != 'job' AND regexp_matches(text, failed_assertion_pattern()) THEN 'possible'
+            WHEN about_job IS NOT NULL AND speaker != 'job' AND may_be_tolerated THEN 'possible'
             ELSE coalesce(strength, 'confirmed')
         END AS strength
     FROM statements AS said
@@ -80,7 +84,7 @@ SELECT
         ELSE coalesce(runner, pod)
     END AS pod,
     coalesce(subject.namespace, namespace) AS namespace,
-    pod_uid, container, run_id,
+    pod_uid, container, run_id, about_job,
     coalesce(detail, detail_in(wording, coalesce(complaint, text)), if(is_whole_record, NULL, gist(complaint))) AS detail,
     coalesce(amount, amount_in(wording, coalesce(complaint, text))) AS amount,
     capture, source, line, text, complaint, coalesce(repeats, 1) AS repeats

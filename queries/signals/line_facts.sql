@@ -1,4 +1,4 @@
--- One row per meaningful log line, with its subject.
+-- One row per meaningful log line, with its subject. GitHub's are in github_statements.
 WITH doubled AS (SELECT hash(pod_uid, time, text) AS mark FROM worded_lines GROUP BY mark HAVING count(*) > 1),
 
 unowned AS (SELECT hash(text) AS mark FROM worded_lines WHERE pod_uid IS NULL),
@@ -12,4 +12,4 @@ doubtful AS (FROM marked WHERE may_have_copy),
 
 once AS (FROM each_line_once(doubtful) UNION ALL FROM marked WHERE NOT may_have_copy)
 
-SELECT * EXCLUDE (may_have_copy) FROM with_subject(once)
+SELECT * EXCLUDE (may_have_copy) FROM with_subject(once) WHERE job_named_by(logger) IS NULL

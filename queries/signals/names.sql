@@ -5,6 +5,8 @@ CREATE MACRO runner_named_in(text) AS nullif(regexp_extract(text, runner_name_pa
 
 CREATE MACRO runner_set_of(runner) AS regexp_replace(runner, runner_ending_pattern(), '');
 
+CREATE MACRO bears_name_of(scale_set, name) AS name = regexp_extract(scale_set, '[^/]*$');
+
 CREATE MACRO runner_of(pod) AS regexp_replace(pod, job_pod_ending_pattern(), '');
 
 CREATE MACRO component_of_pod(pod, container) AS CASE

@@ -1,6 +1,12 @@
 -- What object revisions state. A milestone is stated once, by the first revision that shows it. Its time is that
 -- revision's if the change was watched, and else the time that the object itself records. `seen_at` is the revision's.
-WITH lifecycle AS (
+WITH first_pods AS (
+    SELECT subject, min(if(change = 'ADDED' AND time < created_at + INTERVAL 2 SECOND, time, created_at)) AS first_pod_at
+    FROM revisions WHERE component = 'runner' AND nth = 1
+    GROUP BY subject
+),
+
+lifecycle AS (
     SELECT *, unnest([
         if(nth = 1, {
             'signal': CASE kind WHEN 'Pod' THEN 'pod-created' WHEN 'EphemeralRunner' THEN 'runner-created' WHEN 'AutoscalingListener' THEN 'listener-created' END,
@@ -11,7 +17,8 @@ WITH lifecycle AS (
             'at': time, 'text': 'DELETED'
         }, NULL),
         if(node IS NOT NULL, {'signal': 'pod-scheduled', 'at': if(nth = 1, created_at, time), 'text': 'nodeName: ' || node}, NULL),
-        if(status.runnerId > 0, {'signal': 'runner-registered', 'at': if(nth = 1, created_at, time), 'text': 'runnerId: ' || status.runnerId}, NULL),
+        -- From 0.15 the id shows only once the container has a status. The runner was registered before it got a pod.
+        if(status.runnerId > 0, {'signal': 'runner-registered', 'at': CASE WHEN nth = 1 THEN created_at WHEN is_in_place THEN least(time, first_pod_at) ELSE time END, 'text': 'runnerId: ' || status.runnerId}, NULL),
         if(run_id > 0 OR status.jobRepositoryName != '', {
             'signal': if(nth = 1, 'job-running', 'job-started'), 'at': time,
             'text': concat_ws(', ', 'workflowRunId: ' || run_id, 'jobRepositoryName: ' || status.jobRepositoryName, 'jobDisplayName: ' || status.jobDisplayName)
@@ -20,7 +27,7 @@ WITH lifecycle AS (
         if(len(json_keys(status.failures)) > 5, {'signal': 'retries-restarted', 'at': time, 'text': 'failures: ' || len(json_keys(status.failures)) || ' pods'}, NULL),
         if(legacy, {'signal': 'legacy-mode', 'at': time, 'text': 'labels of a RunnerDeployment or RunnerSet'}, NULL)
     ]) AS step
-    FROM revisions
+    FROM revisions LEFT JOIN first_pods USING (subject)
 ),
 
 conditions AS (
@@ -58,6 +65,18 @@ stated AS (
         'runner-counts' AS signal, status.failedEphemeralRunners AS amount, 'failedEphemeralRunners: ' || amount AS text
     FROM revisions
     WHERE kind = 'EphemeralRunnerSet' AND change != 'DELETED' AND status.failedEphemeralRunners > 0
+
+    -- From 0.15 a runner set keeps no counts, so each Failed runner counts itself. A listener stops only when outdated.
+    UNION ALL BY NAME
+    SELECT
+        cluster, source, line, kind, namespace, name, uid, component, subject, seen_at, time,
+        if(kind = 'EphemeralRunner', 'runner-counts', 'runner-deprecated') AS signal, if(kind = 'EphemeralRunner', 1, NULL) AS amount,
+        'phase: ' || coalesce(wanted_phase, status.phase) AS text
+    FROM revisions
+    WHERE change != 'DELETED' AND deleting_since IS NULL AND (
+        kind = 'EphemeralRunner' AND status.phase = 'Failed' AND (is_in_place OR version IS NULL AND status.message IS NULL)
+        OR kind = 'AutoscalingListener' AND wanted_phase = 'Stopped'
+    )
 
     UNION ALL BY NAME
     SELECT

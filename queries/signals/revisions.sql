@@ -10,11 +10,14 @@ WITH parsed AS (
                 "runner-deployment-name": "VARCHAR", "runnerset-name": "VARCHAR"
             }
         },
-        "spec": {"nodeName": "VARCHAR", "replicas": "BIGINT", "containers": [{"args": ["VARCHAR"]}]},
+        "spec": {
+            "nodeName": "VARCHAR", "replicas": "BIGINT", "phase": "VARCHAR", "actionableRevision": "BIGINT",
+            "containers": [{"image": "VARCHAR", "args": ["VARCHAR"]}]
+        },
         "status": {
             "phase": "VARCHAR", "reason": "VARCHAR", "message": "VARCHAR", "runnerId": "BIGINT",
             "jobDisplayName": "VARCHAR", "jobRepositoryName": "VARCHAR", "failedEphemeralRunners": "BIGINT",
-            "failures": "JSON", "printed": {"status": "VARCHAR", "age": "VARCHAR"},
+            "appliedActionableRevision": "BIGINT", "failures": "JSON", "printed": {"status": "VARCHAR", "age": "VARCHAR"},
             "nodeInfo": {"kubeletVersion": "VARCHAR"},
             "conditions": [{
                 "type": "VARCHAR", "status": "VARCHAR", "reason": "VARCHAR", "message": "VARCHAR",
@@ -35,7 +38,15 @@ SELECT
     -- deletionTimestamp is the end of the grace period, not the request.
     doc.metadata.deletionTimestamp - to_seconds(coalesce(doc.metadata.deletionGracePeriodSeconds, 0)) AS deleting_since,
     doc.metadata.finalizers AS finalizers,
-    doc.metadata.labels['app.kubernetes.io/version'] AS version,
+    -- The label is the chart's version, and image.tag may name another.
+    captured(doc.spec.containers[1].image, arc_image_pattern()) AS image_version,
+    coalesce(image_version, doc.metadata.labels['app.kubernetes.io/version']) AS version,
+    -- From 0.15 a scale set has one runner set, which bears its name and is updated in place.
+    kind LIKE 'Ephemeral%' AND (
+        is_at_least(version, '0.15')
+        OR if(kind = 'EphemeralRunner', runner_set_of(name), name) = split_part(scale_set, '/', 2)
+        OR coalesce(doc.spec.actionableRevision, doc.status.appliedActionableRevision) IS NOT NULL
+    ) IS TRUE AS is_in_place,
     coalesce(doc.metadata.labels['runner-deployment-name'], doc.metadata.labels['runnerset-name']) IS NOT NULL AS legacy,
     CASE
         WHEN kind != 'Pod' THEN NULL
@@ -58,6 +69,7 @@ SELECT
     END AS subject,
     doc.spec.nodeName AS node,
     doc.spec.replicas AS replicas,
+    doc.spec.phase AS wanted_phase,
     if(component = 'controller', doc.spec.containers[1].args, NULL) AS args,
     doc.status AS status,
     row_number() OVER (PARTITION BY identity ORDER BY time NULLS LAST, change = 'DELETED', line) AS nth,

@@ -9,15 +9,34 @@ WITH labelled AS (
     WHERE labelled IS NOT NULL
 ),
 
-mentioned AS (
-    SELECT DISTINCT cluster, subject.namespace, subject.kind, runner_set_of(subject.name) AS base, subject.name
-    FROM (SELECT cluster, subject FROM line_facts UNION SELECT cluster, subject FROM revisions WHERE labelled_scale_set IS NULL)
-    WHERE subject.kind != 'autoscalinglistener' AND subject.namespace IS NOT NULL AND subject.name IS NOT NULL
+subjects AS (
+    SELECT cluster, subject, bool_or(is_in_place) AS is_in_place
+    FROM (
+        SELECT cluster, subject, component = 'controller' AND is_at_least(captured(text, logged_version_pattern()), '0.15') AS is_in_place
+        FROM line_facts
+        UNION ALL
+        SELECT cluster, subject, is_in_place FROM revisions WHERE labelled_scale_set IS NULL
+    )
+    WHERE subject.namespace IS NOT NULL AND subject.name IS NOT NULL
+    GROUP BY ALL
 ),
 
+mentioned AS (
+    SELECT
+        cluster, subject.namespace, subject.kind, subject.name, is_in_place,
+        if(subject.kind = 'ephemeralrunner', runner_set_of(subject.name), subject.name) AS base
+    FROM subjects
+    WHERE subject.kind != 'autoscalinglistener'
+),
+
+-- From 0.15 a runner set has its scale set's own name, whose last part may look like a suffix. Labels know better, since
+-- that controller may still speak of what 0.14 left behind.
 declared AS (
     SELECT * FROM labelled
     UNION SELECT cluster, namespace, name FROM mentioned WHERE kind = 'autoscalingrunnerset'
+    UNION
+    SELECT cluster, namespace, base FROM mentioned
+    WHERE is_in_place AND NOT EXISTS (FROM object_owners WHERE owned_name = mentioned.name AND labelled_scale_set IS NOT NULL)
 ),
 
 named AS (
@@ -25,7 +44,6 @@ named AS (
     UNION
     SELECT cluster, namespace, without_suffix(base)
     FROM mentioned
-    -- Newer runner sets take the scale set's own name, whose last part may look like a suffix.
     WHERE kind != 'autoscalingrunnerset' AND (namespace, base) NOT IN (SELECT (namespace, name) FROM declared)
 )
 

@@ -26,6 +26,7 @@ WITH logged AS (
 
 everything AS (
     SELECT *, time AS seen_at FROM logged
+    UNION ALL BY NAME SELECT *, time AS seen_at FROM github_statements
     UNION ALL BY NAME SELECT *, time AS seen_at, 'event' AS origin FROM event_facts
     UNION ALL BY NAME SELECT *, 'object' AS origin FROM object_facts
 )

@@ -26,6 +26,8 @@ resolved AS (
         hints.cluster AS resolved_cluster, subject AS resolved_subject,
         CASE
             WHEN count(DISTINCT known.scale_set) = 1 THEN min(known.scale_set)
+            -- From 0.15 a runner set has its scale set's whole name, which may be another's with a suffix.
+            WHEN count(DISTINCT known.scale_set) FILTER (known.name = base) = 1 THEN min(known.scale_set) FILTER (known.name = base)
             ELSE coalesce(min(labelled_scale_set), concat(min(home) || '/', min(stem)))
         END AS scale_set
     FROM (SELECT *, unnest([base, stem]) AS candidate FROM hints) AS hints

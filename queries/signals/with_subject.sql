@@ -2,7 +2,7 @@
 CREATE MACRO line_component(pod, container, format, logger, text) AS coalesce(
     component_of_pod(pod, container),
     CASE
-        WHEN format IN ('runner', 'console', 'job-log') THEN 'runner'
+        WHEN format IN ('runner', 'console', 'job-log', 'github') THEN 'runner'
         -- Many other programs log as ARC does.
         WHEN NOT regexp_matches(pod, arc_like_name_pattern()) OR format LIKE 'slog%' AND regexp_matches(text, docker_line_pattern()) THEN 'unknown'
         WHEN format LIKE 'slog%' OR logger LIKE 'listener%' THEN 'listener'
@@ -28,6 +28,7 @@ mentions AS (
 SELECT
     * EXCLUDE (context, named_runner),
     CASE
+        WHEN job_named_by(logger) IS NOT NULL THEN NULL
         WHEN context.kind != '' THEN {
             'kind': lower(context.kind),
             'namespace': captured(context.reference, '(?:"namespace":\s*|^)"([^"/]+)'),

@@ -1,7 +1,8 @@
 -- The census of the files that were not counted before: one row per file, cluster and tick. Its fingerprints add up to
 -- the same sum however the rows are spread over files, so sealing does not change a period's key.
 WITH counted AS (
-    SELECT 'logs' AS part, file, cluster, time AS since, time AS until, time AS examined_at, hash(stored) AS fingerprint FROM uncounted_logs
+    SELECT 'logs' AS part, file, cluster, time AS since, time AS until, if(job_named_by(logger) IS NULL, time, NULL) AS examined_at, hash(stored) AS fingerprint
+    FROM uncounted_logs
     UNION ALL BY NAME
     SELECT 'events' AS part, file, cluster, time AS since, time AS until, time AS examined_at, hash(stored) AS fingerprint FROM uncounted_events
     UNION ALL BY NAME
@@ -21,6 +22,6 @@ WITH counted AS (
 SELECT
     part, file, cluster, time_bucket(tick(), since) AS first_tick, time_bucket(tick(), until) AS last_tick,
     count(*) AS row_count, sum(fingerprint)::DECIMAL(38) AS fingerprint,
-    min(since) AS first_at, max(examined_at) AS examined_until, max(reported_at) AS reported_until
+    min(since) AS first_at, min(examined_at) AS examined_since, max(examined_at) AS examined_until, max(reported_at) AS reported_until
 FROM counted
 GROUP BY ALL

@@ -17,7 +17,7 @@ in_several_captures AS (
 
 rivals AS (
     SELECT
-        cluster, capture, line, time, coalesce(pod, own_name) AS writer, pod_uid, text, logged_at,
+        cluster, capture, line, time, coalesce(pod, own_name, job_named_by(logger)::VARCHAR) AS writer, pod_uid, text, logged_at,
         -- Log stores cut the runtime's stamp to milliseconds.
         if(time IS DISTINCT FROM logged_at, date_trunc('millisecond', time), NULL) AS stamp,
         (pod_uid IS NOT NULL, pod IS NOT NULL, writer IS NOT NULL, stamp IS NOT NULL, capture) AS standing,
@@ -49,6 +49,7 @@ FROM (
 LEFT JOIN self_named USING (capture)
 ANTI JOIN copies ON capture = copy_capture AND line = copy_line AND time IS NOT DISTINCT FROM copy_time AND text = copy_text
 QUALIFY row_number() OVER (
-    PARTITION BY namespace, pod, pod_uid, container, time, text, nth, if(pod_uid IS NULL, cluster, NULL), if(pod IS NULL, own_name, NULL)
+    PARTITION BY namespace, pod, pod_uid, container, time, text, nth, if(pod_uid IS NULL, cluster, NULL), if(pod IS NULL, own_name, NULL),
+        job_named_by(logger)
     ORDER BY restart NULLS LAST, capture
 ) = 1

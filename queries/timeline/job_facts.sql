@@ -6,4 +6,4 @@ SELECT
     concat_ws(', ', 'name: ' || name, 'status: ' || status, 'labels: [' || detail || ']') AS text,
     status, labels, has_started, is_hosted, queued_at, assigned_at, waited_until, completed_at
 FROM job_timeline
-WHERE known_from = 'github'
+WHERE known_from = 'github' AND NOT is_carried_over

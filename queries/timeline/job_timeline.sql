@@ -28,7 +28,9 @@ SELECT
     assigned.*,
     own.runner AS own_runner,
     own.runner IS NOT NULL AND has_started AS runner_was_seen,
-    own.created_at AS runner_created_at, own.first_pod_at, own.last_pod_at, own.scheduled_at, own.container_at, own.connected_at
+    own.created_at AS runner_created_at, own.first_pod_at, own.last_pod_at, own.scheduled_at, own.container_at,
+    -- The runner's own clock dates its log, and may be behind the one that dates its pod.
+    if(own.connected_at < own.first_pod_at, greatest(own.first_pod_at, own.container_at), own.connected_at) AS connected_at
 FROM assigned
 LEFT JOIN stand_ins USING (job_key)
 LEFT JOIN runners AS own ON own.runner = coalesce(assigned.runner, stand_ins.runner) AND own.scale_set = assigned.scale_set

@@ -1,6 +1,20 @@
 -- One row per job: those that GitHub listed, those that only the cluster saw start, and one stand-in for a run
 -- that is known only through --scale-set and --since.
-WITH listed AS (
+WITH limits AS (SELECT INTERVAL 5 SECOND AS rounding),
+
+-- A re-run lists again, under new ids, the jobs that it did not repeat. They keep their first start.
+marked AS (
+    SELECT jobs.*, coalesce(
+        attempt > 1 AND status = 'completed' AND (
+            completed_at < created_at - rounding
+            OR runner IS NOT NULL AND attempt > min(attempt) OVER (PARTITION BY run_id, name, runner, started_at)
+        ),
+        false
+    ) AS is_carried_over
+    FROM jobs, limits
+),
+
+listed AS (
     SELECT
         jobs.*,
         -- A stored answer can be older than the start that the cluster saw.
@@ -10,7 +24,7 @@ WITH listed AS (
             WHEN late.runner IS NOT NULL THEN late.busy_at
             WHEN labels IS NULL AND (status = 'in_progress' OR conclusion IN ('success', 'failure')) THEN jobs.started_at
         END AS taken_at
-    FROM jobs
+    FROM marked AS jobs
     LEFT JOIN job_starts AS late
         ON late.run_id = jobs.run_id AND late.name = jobs.name AND jobs.runner IS NULL
         AND (jobs.status != 'completed' OR labels IS NULL) AND coalesce(late.busy_at >= jobs.created_at, true)
@@ -30,7 +44,7 @@ heard AS (
         [rise.fact_id, backlog.fact_id, session.fact_id] AS heard_fact_ids
     FROM (
         FROM job_starts
-        WHERE run_id IS NOT NULL AND coalesce(runner NOT IN (SELECT taken_by FROM listed WHERE taken_by IS NOT NULL), true)
+        WHERE run_id IS NOT NULL AND coalesce(runner NOT IN (SELECT taken_by FROM listed WHERE taken_by IS NOT NULL AND NOT is_carried_over), true)
     ) AS start
     LEFT JOIN runners ON runners.runner = start.runner
     ASOF LEFT JOIN (FROM targets WHERE demand_rose) AS rise
@@ -42,12 +56,17 @@ heard AS (
 ),
 
 everything AS (
+    -- GitHub's times are put on the cluster's clock, by which its faults are dated.
     SELECT
         run_id, job_id, attempt, name, host, repository, workflow, labels, runner_group, conclusion, failed_step,
         if(taken_at IS NOT NULL AND status != 'completed', 'in_progress', status) AS status,
-        taken_by AS runner, coalesce(created_at, started_at) AS queued_at, taken_at AS started_at, completed_at,
+        taken_by AS runner, is_carried_over, runner_skew, cluster_skew, coalesce(correction, INTERVAL 0 SECOND) AS clock_shift,
+        coalesce(created_at, started_at) + clock_shift AS queued_at, taken_at + clock_shift AS started_at,
+        completed_at + clock_shift AS completed_at, last_gated_at,
         time AS answered_at, source, line, taken_by IS NOT NULL OR taken_at IS NOT NULL AS has_started, 'github' AS known_from
     FROM listed
+    LEFT JOIN clock_skews ON clock_skews.runner = listed.runner AND NOT is_carried_over
+    LEFT JOIN (SELECT run_id, job_id, time AS last_gated_at FROM gate_answers) USING (run_id, job_id)
     UNION ALL BY NAME
     SELECT
         run_id, attempt, name, repository, runner, heard.scale_set, started_at, job_finished_at AS completed_at,
@@ -67,8 +86,9 @@ told AS (
 
 SELECT
     stable_id((known_from, run_id, job_id, attempt, runner_key)) AS job_key,
-    told.* EXCLUDE (assumed_until, runner_key),
+    told.* EXCLUDE (assumed_until, runner_key, last_gated_at) REPLACE (is_carried_over IS TRUE AS is_carried_over),
     greatest(queued_at, if(has_started, started_at, coalesce(completed_at, assumed_until, greatest(answered_at, as_of)))) AS waited_until,
+    CASE WHEN is_at_gate(status) THEN waited_until WHEN last_gated_at > queued_at THEN least(last_gated_at, waited_until) END AS gated_until,
     coalesce(
         runner_group = 'GitHub Actions' OR runner LIKE 'GitHub Actions %' OR runner = 'Hosted Agent'
         OR len(labels) = 1 AND regexp_matches(labels[1], '^(ubuntu|windows|macos)-(latest|slim|\d[\d.]*)(-(arm|x?large|intel))?$'),

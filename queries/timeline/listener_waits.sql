@@ -13,4 +13,6 @@ SELECT deletions.*, count(*) FILTER (coalesce(busy_at > time, true)) AS idle
 FROM deletions
 JOIN runners ON runners.scale_set = deletions.scale_set
     AND created_at <= time + INTERVAL 30 SECOND AND coalesce(gone_at > time + INTERVAL 30 SECOND, true)
+-- The strategy may be that of a controller from before an upgrade to 0.15.
+WHERE NOT bears_name_of(runners.scale_set, runner_set_of(runners.runner))
 GROUP BY ALL

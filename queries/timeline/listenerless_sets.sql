@@ -1,4 +1,5 @@
 -- From the objects alone: one row per scale set that, as last seen, has runners and no listener.
+-- From 0.15 nothing waits for runners, and such a snapshot only catches a listener that is being replaced.
 WITH current AS (FROM revisions WHERE is_latest AND kind != 'Node'),
 
 owned AS (FROM with_scale_set(current)),
@@ -13,6 +14,7 @@ counted AS (
         count(*) FILTER (is_runner AND NOT is_busy) AS idle,
         count(*) FILTER (is_runner AND is_busy) AS busy,
         arg_min({'name': name, 'source': source, 'line': line, 'phase': status.phase}, (is_busy, name)) FILTER (is_runner) AS example,
+        bool_or(is_live AND (is_in_place OR kind = 'EphemeralRunnerSet' AND bears_name_of(scale_set, name))) AS is_in_place,
         max(time) AS time
     FROM (
         SELECT
@@ -33,10 +35,14 @@ SELECT
         OR EXISTS (FROM stored_coverage WHERE kind = 'autoscalinglisteners' AND NOT gap) AS listeners_were_listed
 FROM counted
 JOIN scale_set_specs AS spec ON spec.scale_set = counted.scale_set AND spec.is_latest AND spec.change != 'DELETED'
-CROSS JOIN (SELECT arg_max(update_strategy, coalesce(time, '-infinity')) AS update_strategy FROM controller_settings)
+CROSS JOIN (
+    SELECT arg_max(update_strategy, coalesce(time, '-infinity')) AS update_strategy, arg_max(version, coalesce(time, '-infinity')) AS controller_version
+    FROM controller_settings
+)
 WHERE listeners = 0 AND idle + busy > 0 AND runner_set IS NOT NULL
     AND spec.deleting_since IS NULL AND spec.phase IS DISTINCT FROM 'Outdated'
     AND update_strategy IS DISTINCT FROM 'immediate'
+    AND NOT is_in_place AND is_at_least(coalesce(spec.version, controller_version), '0.15') IS NOT TRUE
     AND NOT EXISTS (FROM stored_coverage WHERE kind = 'autoscalinglisteners' AND gap AND until >= counted.time)
     AND NOT EXISTS (
         FROM listener_steps AS step

@@ -8,6 +8,9 @@ UNION ALL
 SELECT 'capacity-free', time, cluster, scale_set, component, pod, runner, fact_id, seen_at
 FROM targets WHERE decision < max_runners OR min_runners = max_runners AND assigned < max_runners
 UNION ALL
+SELECT 'slots-wasted', until, cluster, scale_set, 'listener', NULL, NULL, NULL, until
+FROM demand_spans WHERE has_no_working_slots AND is_answered AND until - since >= empty_poll() AND demand > 0
+UNION ALL
 -- Several programs tell of one job's start. This is the first to do so.
 SELECT 'runner-took-job', started_at, NULL, scale_set, NULL, NULL, runner, fact_id, started_at
 FROM job_starts WHERE started_at IS NOT NULL

@@ -25,13 +25,18 @@ WITH seen AS (
     GROUP BY ALL
 ),
 
+-- GitHub's word on a job's start counts where its clock agrees with the cluster's.
 taken AS (
-    SELECT runner, min(busy_at) AS busy_at
-    FROM (SELECT runner, busy_at FROM job_starts UNION ALL SELECT runner, started_at FROM jobs)
+    SELECT runner, min(busy_at) AS busy_at, min(started_at) AS started_at
+    FROM (
+        SELECT runner, busy_at, started_at FROM job_starts
+        UNION ALL
+        SELECT runner, started_at, started_at FROM jobs ANTI JOIN clock_skews USING (runner)
+    )
     GROUP BY ALL
 )
 
 SELECT
-    seen.*, busy_at, taken.runner IS NOT NULL OR job_finished_at IS NOT NULL AS took_job,
+    seen.*, busy_at, started_at AS job_started_at, taken.runner IS NOT NULL OR job_finished_at IS NOT NULL AS took_job,
     coalesce(job_result = 'Succeeded' OR runner IN (SELECT runner FROM jobs WHERE conclusion = 'success'), false) AS has_succeeded
 FROM seen LEFT JOIN taken USING (runner)

@@ -1,6 +1,7 @@
 import duckdb
 import pytest
 
+from forensics.analysis.sql import known_references
 from forensics.analysis.sql.references import names_used
 
 
@@ -26,3 +27,19 @@ from forensics.analysis.sql.references import names_used
 )
 def test_the_parser_finds_what_sql_reads(sql, names):
     assert names_used(duckdb.connect(), sql) == names
+
+
+def test_what_is_kept_of_our_own_sql_may_be_damaged_or_have_nowhere_to_go(monkeypatch, tmp_path):
+    def ask(sql="FROM lines"):
+        return known_references.names_used_by_ours(duckdb.connect(), sql)
+
+    monkeypatch.setattr("sys.dont_write_bytecode", False)
+    monkeypatch.setattr(known_references, "_FOLDER", tmp_path / "kept")
+    assert ask() == {"lines"}
+    (tmp_path / "kept").mkdir()
+    assert ask() == {"lines"}
+    (kept,) = tmp_path.glob("kept/*")
+    kept.write_text('["lines", "as kept"]')
+    assert (ask(), ask("FROM jobs")) == ({"lines", "as kept"}, {"jobs"})
+    kept.write_text('["li')
+    assert ask() == {"lines"}

@@ -61,7 +61,8 @@ def test_headers_name_only_causes_and_signals_that_exist():
         assert {*cause.leads_to, *cause.overrides} <= {other.id for other in causes}, cause.id
         assert set(cause.cleared_by) <= signals, cause.id
         own_signals = set(re.findall(r"'([a-z-]+)'", cause.sql))
-        assert {step.only_with for step in cause.steps if step.only_with} <= signals | own_signals, cause.id
+        named = {name for step in cause.steps for name in (step.condition.only_with, step.condition.not_with) if name}
+        assert named <= signals | own_signals, cause.id
         assert {"now", "verify" if cause.id != "no-matching-scale-set" else "prevent"} <= {
             step.step for step in cause.fix
         }

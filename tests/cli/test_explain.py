@@ -31,17 +31,17 @@ def test_each_sample_gets_the_answer_that_its_note_promises_with_true_citations(
 @pytest.mark.parametrize(
     ("sample", "run"), [*(row[:2] for row in DOCUMENTED_RUNS), ("backoff", None), ("deadlock", None)]
 )
-def test_each_sample_fits_one_screen_with_its_first_fix(forensics, monkeypatch, sample, run):
+def test_each_sample_fits_one_screen_with_its_first_fix(forensics, sample_store, monkeypatch, sample, run):
     monkeypatch.setenv("COLUMNS", "80")
-    text = forensics("explain", *filter(None, [run]), "--from", SAMPLES / sample, "--offline").stdout
+    text = forensics("explain", *filter(None, [run]), "--store", sample_store(sample), "--offline").stdout
     assert rows_taken(text) <= 23
     assert text.startswith("HEALTHY") or re.search(
         r"\n(Fix now|Verify) .*\n(.*\n)* *(kubectl |forensics |template:)", text
     )
 
 
-def test_verbose_prints_every_step_and_quotation(forensics):
-    asked = ["20300052389", "--from", SAMPLES / "backoff"]
+def test_verbose_prints_every_step_and_quotation(forensics, sample_store):
+    asked = ["20300052389", "--store", sample_store("backoff")]
     findings = explain(forensics, *asked)["findings"]
     text = "".join(forensics("explain", *asked, "--offline", "--verbose").stdout.split())
     parts = [
@@ -52,8 +52,8 @@ def test_verbose_prints_every_step_and_quotation(forensics):
     assert "--verbose" not in text
 
 
-def test_a_crash_loop_names_the_spent_retries_as_its_consequence(forensics):
-    findings = explain(forensics, "20300052389", "--from", SAMPLES / "backoff")["findings"]
+def test_a_crash_loop_names_the_spent_retries_as_its_consequence(forensics, sample_store):
+    findings = explain(forensics, "20300052389", "--store", sample_store("backoff"))["findings"]
     assert [(one["cause"], one["led_to"]) for one in findings] == [
         ("runner-exits-early", ["backoff-exhausted"]),
         ("backoff-exhausted", []),
@@ -76,12 +76,12 @@ def test_the_deadlock_is_found_from_the_objects_alone_or_the_controllers_log_alo
 @pytest.mark.parametrize(
     ("sample", "run", "code"), [("secret-delay", ["20817121809"], 3), ("secret-delay", [], 0), ("backoff", [], 3)]
 )
-def test_check_exits_3_on_a_cause_and_with_no_run_only_while_it_lasts(forensics, sample, run, code):
-    assert explain(forensics, *run, "--from", SAMPLES / sample, "--check", code=code)["verdict"] == "diagnosed"
+def test_check_exits_3_on_a_cause_and_with_no_run_only_while_it_lasts(forensics, sample_store, sample, run, code):
+    assert explain(forensics, *run, "--store", sample_store(sample), "--check", code=code)["verdict"] == "diagnosed"
 
 
-def test_a_store_answers_a_job_url(forensics):
-    forensics("import", SAMPLES / "healthy")
+def test_a_store_answers_a_job_url(forensics, sample_store, monkeypatch):
+    monkeypatch.setenv("FORENSICS_STORE", sample_store("healthy"))
     job = json.loads((SAMPLES / "healthy/github/20032227965.json").read_text())["jobs"][1]
     assert [one["id"] for one in explain(forensics, job["html_url"])["jobs"]] == [job["id"]]
 

@@ -7,10 +7,19 @@ import subprocess
 import pytest
 
 from forensics.analysis.answers.commands import Aim, runnable
+from forensics.analysis.answers.links import LOOKS
 from forensics.analysis.rules.catalogue import load_causes
 from forensics.analysis.rules.wording import wordings
 from tests.lab.cluster import wait_for
-from tests.lab.manifests import FOREVER, arc_object, controller_pod, listener_pod, runner_pod, workflow_pod
+from tests.lab.manifests import (
+    FOREVER,
+    arc_object,
+    controller_deployment,
+    controller_pod,
+    listener_pod,
+    runner_pod,
+    workflow_pod,
+)
 
 pytestmark = pytest.mark.cluster
 
@@ -18,7 +27,7 @@ RUNNER_SET, RUNNER = "build-x7k2p", "build-x7k2p-runner-9qz4b"
 CHANGES = re.compile(r"kubectl --context \S+ (?:delete|patch|apply|annotate|label|scale|create) ")
 # These look for something that may be in the way, and an empty list is an answer.
 MAY_BE_EMPTY = re.compile(
-    r"events|quota|limitrange|webhookconfig|storageclass|networkpol|persistentvolumeclaims|rolebindings|kube-dns"
+    r"events|quota|limitrange|webhookconfig|storageclass|networkpol|persistentvolumeclaims|rolebindings|kube-dns|leases"
 )
 # The chart's own files, which the step before fetches.
 NEEDS_FILES = re.compile(r" -f ")
@@ -28,6 +37,7 @@ def templates():
     steps = [one.step for row in wordings() for one in row.fix] + [
         step for cause in load_causes().causes for step in cause.fix
     ]
+    steps += [look.step for look in LOOKS.values()]
     return [
         step for step in steps if (step.command or "").startswith("kubectl") and not NEEDS_FILES.search(step.command)
     ]
@@ -47,14 +57,7 @@ def install(cluster, system, runners):
     ]
     for one, like in zip(owned, (pod, pod, pod, listener), strict=True):
         one["metadata"]["labels"] = like["metadata"]["labels"]
-    labels = controller["metadata"]["labels"]
-    template = {"metadata": {"labels": labels | {"copy": "none"}}, "spec": controller["spec"]}
-    deployment = {
-        "apiVersion": "apps/v1",
-        "kind": "Deployment",
-        "metadata": {"namespace": system, "name": "arc-gha-rs-controller", "labels": labels},
-        "spec": {"replicas": 0, "selector": {"matchLabels": {"copy": "none"}}, "template": template},
-    }
+    deployment = controller_deployment(system, replicas=0)
     secret = {
         "apiVersion": "v1",
         "kind": "Secret",

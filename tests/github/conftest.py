@@ -22,6 +22,14 @@ class Hub(ThreadingHTTPServer):
     def tokens(self):
         return {headers.get("Authorization") for _, headers in self.requests}
 
+    def start(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def stop(self):
+        self.shutdown()
+        self.server_close()
+
     def serve_jobs(self, repository, run_id, jobs):
         self.routes[f"/repos/{repository}/actions/runs/{run_id}/jobs"] = {"total_count": len(jobs), "jobs": jobs}
 
@@ -55,13 +63,11 @@ def new_hub():
         if tls:
             hub.socket = tls.wrap_socket(hub.socket, server_side=True)
             hub.url = hub.url.replace("http", "https")
-        threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
-        return hub
+        return hub.start()
 
     yield start
     for hub in hubs:
-        hub.shutdown()
-        hub.server_close()
+        hub.stop()
 
 
 @pytest.fixture

@@ -47,6 +47,18 @@ def controller_pod(namespace: str, script: str, **spec: Any) -> Manifest:
     return pod(namespace, "arc-gha-rs-controller-6d9f7c5b8-x2k4q", labels, [container("manager", script)], **spec)
 
 
+def controller_deployment(namespace: str, replicas: int, script: str = FOREVER) -> Manifest:
+    pod = controller_pod(namespace, script, restartPolicy="Always")
+    labels, own = pod["metadata"]["labels"], {"app.kubernetes.io/instance": "arc"}
+    template = {"metadata": {"labels": labels | own}, "spec": pod["spec"]}
+    return {
+        "apiVersion": "apps/v1",
+        "kind": "Deployment",
+        "metadata": {"namespace": namespace, "name": "arc-gha-rs-controller", "labels": labels},
+        "spec": {"replicas": replicas, "selector": {"matchLabels": own}, "template": template},
+    }
+
+
 def workflow_pod(namespace: str, runner: str, script: str) -> Manifest:
     return pod(namespace, f"{runner}-workflow", {"runner-pod": runner}, [container("job", script)])
 

@@ -107,6 +107,11 @@ def objects_without_listener(replicas, **runner_status):
     return act
 
 
+def probes(until):
+    message = "Startup probe failed: container dind is not up"
+    return lambda s: [s.event(seconds, "Unhealthy", message) for seconds in range(500, until, 10)]
+
+
 def listener_away(s):
     s.scenario.controller(0, f'{stamp(0)}\tINFO\tUpdate strategy set to:\t{{"updateStrategy": "eventual"}}')
     metadata = {"name": f"{s.name}-5c7d9f46-listener", "namespace": "arc", "labels": s.labels}
@@ -220,6 +225,8 @@ MATCHES = {
     "pod-network-failed": [event("FailedCreatePodSandBox", NO_ADDRESS)],
     "sidecar-failed": [
         exits(1, container="init-dind-externals"),
+        probes(until=600),
+        event("Killing", "Init container dind failed startup probe", severity="Normal"),
         says("failed to start daemon: Error initializing network controller", container="dind"),
     ],
     "runner-exits-early": [
@@ -229,6 +236,7 @@ MATCHES = {
         says("Must not run interactively with sudo"),
         says("exec /home/runner/run.sh: exec format error"),
         clean_exits(3),
+        both(polls(2, limit=1), clean_exits(1)),
     ],
     "runner-outdated": [
         says("An error occured: Runner version v2.300.0 is deprecated and cannot receive messages."),
@@ -340,6 +348,8 @@ NEAR_MISSES = {
     "pod-network-failed": [(both(event("FailedCreatePodSandBox", NO_ADDRESS), STARTS), [])],
     "sidecar-failed": [
         (exits(0, "Completed", container="init-dind-externals"), []),
+        (probes(until=540), []),
+        (both(probes(until=600), STARTS), []),
         (both(says("Cannot connect to the Docker daemon at unix:///var/run/docker.sock.", 99), idle), []),
     ],
     "runner-exits-early": [

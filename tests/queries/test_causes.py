@@ -28,7 +28,8 @@ def test_an_example_gets_its_own_cause_and_no_other(fleet, name):
 
 def test_every_cause_has_a_match_and_a_near_miss():
     ids = {cause.id for cause in load_causes().causes}
-    assert ids == set(MATCHES) == set(NEAR_MISSES)
+    of_the_whole_cluster = {"controller-absent", "controller-backlog"}  # test_controller.py has theirs
+    assert ids - of_the_whole_cluster == set(MATCHES) == set(NEAR_MISSES)
 
 
 def test_every_finding_has_proof_a_fix_and_no_placeholder_left(fleet):

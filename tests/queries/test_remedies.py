@@ -42,10 +42,7 @@ def test_a_name_from_a_line_stays_one_string_in_yaml(scenario):
 
 def test_a_step_for_older_versions_is_left_out(scenario):
     for name, version in (("old", "0.12.1"), ("new", "0.13.1")):
-        labels = scenario.scale_set(name).labels | {"app.kubernetes.io/version": version}
-        scenario.scale_set(name).declare(metadata={"labels": labels}).error(
-            10, 'pods "a" is forbidden: exceeded quota: cpu'
-        )
+        scenario.scale_set(name).error(10, 'pods "a" is forbidden: exceeded quota: cpu', version=version)
     steps = {one.scale_set: [step.step for step in one.fix].count("now") for one in scenario.explain().findings}
     assert steps == {"ci/old": 2, "ci/new": 1}
 

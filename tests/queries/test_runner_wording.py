@@ -86,39 +86,47 @@ def test_the_root_comes_first_and_alone_with_its_cure(scenario, paste, cause, cu
     assert cure in " ".join(step.why for step in first.fix if step.step == "now")
 
 
-@pytest.mark.parametrize(
-    "paste",
-    [
-        "Error: failed to run script step: command terminated with non-zero exit code: exit code 2" + HOOK_BLAMED,
-        "/home/runner/_work/_temp/a.sh: line 1: /home/runner/_work/shop/shop/build.sh: Permission denied",
-        "/__w/_temp/5d1c.sh: line 2: cargo: not found",
-        "Error: ENOSPC: System limit for number of file watchers reached",
-        "Error: connect ECONNREFUSED 127.0.0.1:5432",
-        "Error response from daemon: manifest for acme/shop:9 not found: manifest unknown",
-        'time="2026-03-02T10:00:11Z" level=warning msg="no NAT" error="iptables failed: Table does not exist"',
-        NO_DAEMON + "\n2026-03-02 10:00:13Z: Listening for Jobs",
-        "Runner listener exit with retryable error, re-launch runner in 5 seconds.\nListening for Jobs",
-        "[RUNNER 2026-03-02 10:04:00Z INFO HostContext] Runner will be shutdown for UserCancelled",
-        BROKER + "System.Net.Sockets.SocketException (125): Operation canceled",
-        "Error: The operation was canceled.",
-        "2026-03-02T10:00:20.1234567Z AuthenticationException: The remote certificate is invalid: UntrustedRoot",
-        "System.Net.Http.HttpRequestException: Connection refused (localhost:5000)",
-        "Error: connect ECONNREFUSED 127.0.0.1:8080",
-        "HttpRequestException: Connection refused (cart.internal:443)\nError: Process completed with exit code 1.",
-        "Error: TypeError: x is not iterable\nError: failed to run script step: non-zero exit code 1" + HOOK_BLAMED,
-        "sh: 1: /home/runner/_work/shop/shop/node_modules/.bin/jest: Permission denied",
-        "  ✓ retries an upload on ENOSPC (4 ms)",
-        "scp: /srv/shop/release.tgz: No space left on device",
-        "[Heartbeat] websocket connected",
-        'Error: creating the state machine (billing-workflow): Invalid value: "x"',
-        "Error: ENOENT: no such file or directory, open 'k8s/pod-template.yaml'",
-        '"message": "Resource not accessible by integration",\nError: Process completed with exit code 1.',
-        'mount: permission denied\ntime="2026-03-02T10:00:12Z" level=info msg="Daemon has completed initialization"',
-        '2026-03-02T10:00:00Z\tERROR\tReconciler error\t{"controller": "externalsecret", '
-        '"error": "secrets \\"db\\" not found"}',
-    ],
-)
-def test_routine_lines_and_a_workflows_own_failures_are_no_finding(scenario, paste):
+ROUTINE_PASTES = [
+    "Error: failed to run script step: command terminated with non-zero exit code: exit code 2" + HOOK_BLAMED,
+    "/home/runner/_work/_temp/a.sh: line 1: /home/runner/_work/shop/shop/build.sh: Permission denied",
+    "/__w/_temp/5d1c.sh: line 2: cargo: not found",
+    "Error: ENOSPC: System limit for number of file watchers reached",
+    "Error: connect ECONNREFUSED 127.0.0.1:5432",
+    "Error response from daemon: manifest for acme/shop:9 not found: manifest unknown",
+    'time="2026-03-02T10:00:11Z" level=warning msg="no NAT" error="iptables failed: Table does not exist"',
+    NO_DAEMON + "\n2026-03-02 10:00:13Z: Listening for Jobs",
+    "Runner listener exit with retryable error, re-launch runner in 5 seconds.\nListening for Jobs",
+    "[RUNNER 2026-03-02 10:04:00Z INFO HostContext] Runner will be shutdown for UserCancelled",
+    BROKER + "System.Net.Sockets.SocketException (125): Operation canceled",
+    "Error: The operation was canceled.",
+    "2026-03-02T10:00:20.1234567Z AuthenticationException: The remote certificate is invalid: UntrustedRoot",
+    "System.Net.Http.HttpRequestException: Connection refused (localhost:5000)",
+    "Error: connect ECONNREFUSED 127.0.0.1:8080",
+    "HttpRequestException: Connection refused (cart.internal:443)\nError: Process completed with exit code 1.",
+    "Error: TypeError: x is not iterable\nError: failed to run script step: non-zero exit code 1" + HOOK_BLAMED,
+    "sh: 1: /home/runner/_work/shop/shop/node_modules/.bin/jest: Permission denied",
+    "  ✓ retries an upload on ENOSPC (4 ms)",
+    "scp: /srv/shop/release.tgz: No space left on device",
+    "[Heartbeat] websocket connected",
+    'Error: creating the state machine (billing-workflow): Invalid value: "x"',
+    "Error: ENOENT: no such file or directory, open 'k8s/pod-template.yaml'",
+    '"message": "Resource not accessible by integration",\nError: Process completed with exit code 1.',
+    'mount: permission denied\ntime="2026-03-02T10:00:12Z" level=info msg="Daemon has completed initialization"',
+    '2026-03-02T10:00:00Z\tERROR\tReconciler error\t{"controller": "externalsecret", '
+    '"error": "secrets \\"db\\" not found"}',
+]
+
+
+def test_a_routine_line_or_a_workflows_own_error_is_no_finding(scenario):
+    """Each is a file of its own. The one real fault among them shows that they mask nothing."""
+    for number, paste in enumerate(paste for paste in ROUTINE_PASTES if "\n" not in paste):
+        scenario.write(f"{number}.txt", 0, paste)
+    findings = findings_for(scenario, NO_DAEMON)
+    assert [{quote.source for quote in finding.evidence} for finding in findings] == [{"paste.txt"}]
+
+
+@pytest.mark.parametrize("paste", [paste for paste in ROUTINE_PASTES if "\n" in paste])
+def test_an_error_that_the_next_line_excuses_is_no_finding(scenario, paste):
     assert findings_for(scenario, paste) == []
 
 

@@ -16,6 +16,7 @@ ROWS = pytest.mark.parametrize("row", wordings(), ids=lambda row: f"{row.file}-{
 # Signals that order a story, and prove no cause.
 NO_CAUSE = {"harmless", "legacy-mode", "step-failed", "target", "unknown-error"}
 NO_CAUSE |= {"hook-ran", "hook-blamed", "hooked-step-failed"}
+READ_BY_THE_TIMELINE = {"group-refuses"}
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +56,8 @@ def test_a_row_is_well_formed(row):
     assert set(row.said_by) <= set(VOICES)
     assert row.confidence in ("confirmed", "likely", "possible")
     assert row.about in (None, "controller", "listener", "runner", "job-pod")
-    assert row.is_step or row.signal in NO_CAUSE or any(f"'{row.signal}'" in one.sql for one in load_causes().causes)
+    is_read = row.signal in READ_BY_THE_TIMELINE or any(f"'{row.signal}'" in one.sql for one in load_causes().causes)
+    assert row.is_step or row.signal in NO_CAUSE or is_read
     assert not any(re.search(r"(?<!\?P)<[a-z]+-[a-z-]+>", pattern) for pattern in row.patterns), "an unknown term"
 
 

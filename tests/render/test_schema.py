@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from forensics.explanation import STAGES
-from tests.conftest import ROOT, SAMPLES
+from tests.conftest import ROOT
 from tests.render.examples import diagnosed, empty
 
 SCHEMA = json.loads((ROOT / "forensics" / "explanation.schema.json").read_text())
@@ -36,8 +36,8 @@ def test_it_describes_every_key(explanation):
     ("sample", "arguments"),
     [("backoff", ["20300052389"]), ("deadlock", []), ("secret-delay", []), ("healthy", ["404"])],
 )
-def test_real_answers_validate(forensics, sample, arguments):
-    done = forensics("explain", *arguments, "--from", SAMPLES / sample, "--offline", "--format", "json")
+def test_real_answers_validate(forensics, sample_store, sample, arguments):
+    done = forensics("explain", *arguments, "--store", sample_store(sample), "--offline", "--format", "json")
     STRICT.validate(json.loads(done.stdout))
 
 

@@ -14,8 +14,9 @@ from tests.report.contents import members
 
 
 @contextmanager
-def opened(*paths, **subject):
-    with investigation(DataOptions(paths=list(map(str, paths))), SubjectOptions(offline=True, **subject)) as case:
+def opened(*paths, store=None, **subject):
+    data = DataOptions(paths=list(map(str, paths)), store=store)
+    with investigation(data, SubjectOptions(offline=True, **subject)) as case:
         yield case
 
 

@@ -75,6 +75,11 @@ def test_names_are_found_in_text_alone_and_keep_their_relations():
     assert hider.key()["repo-1"] == "wallet"
 
 
+def test_an_enterprise_is_hidden_and_its_address_still_reads_as_an_enterprise():
+    text = '"githubConfigUrl":"https://github.com/enterprises/zorg"'
+    assert anonymizer(text).text(text) == '"githubConfigUrl":"https://github.com/enterprises/org-1"'
+
+
 @pytest.mark.parametrize("word", ["zebra", "git.zebra.com", "10.2.3.4", "A1B2.gr7.us-east-1.eks.amazonaws.com"])
 @pytest.mark.parametrize(
     "text", ["a\\n@", "\\u003c@\\u003e", "\x1b[31m@\x1b[0m", "C:\\work\\@", "*.@", "a%2F@", "a_@."]

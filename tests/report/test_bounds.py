@@ -63,9 +63,9 @@ def in_parts(case, count):
 
 
 @pytest.mark.parametrize("most_rows", [100, 10_000])
-def test_neither_batches_nor_parts_change_a_report(monkeypatch, most_rows):
+def test_neither_batches_nor_parts_change_a_report(sample_store, monkeypatch, most_rows):
     monkeypatch.setattr("forensics.report.store_slice.MOST_ROWS", most_rows)
-    with opened(SAMPLES / "backoff", run=run_of("backoff")) as case:
+    with opened(store=sample_store("backoff"), run=run_of("backoff")) as case:
         whole = built(case, anonymize=True)
         pieced = built(in_parts(case, 3), anonymize=True, batch_rows=37)
     assert contents(pieced) == contents(whole)
@@ -86,8 +86,8 @@ def test_a_secret_is_followed_across_batches_and_parts(monkeypatch):
     assert json.loads(files["manifest.json"])["redactions"]["pem"] == len(KEY_LINES)
 
 
-def test_rows_beyond_a_tables_cap_are_counted_and_leave_gaps_but_are_never_cited_ones(monkeypatch):
-    with opened(SAMPLES / "backoff") as case:
+def test_rows_beyond_a_tables_cap_are_counted_and_leave_gaps_but_are_never_cited_ones(sample_store, monkeypatch):
+    with opened(store=sample_store("backoff")) as case:
         cited = [one for finding in case.explain().findings for one in finding.evidence if one.source.endswith(".log")]
         whole = json.loads(built(case, whole_controller_log=True).files["manifest.json"])
         monkeypatch.setattr("forensics.report.store_slice.MOST_ROWS", 1)
@@ -100,7 +100,7 @@ def test_rows_beyond_a_tables_cap_are_counted_and_leave_gaps_but_are_never_cited
     assert all(any(one.text in files[name] for name in files if name.startswith("logs/")) for one in cited)
 
 
-def test_a_page_says_that_it_is_cut_and_the_zip_holds_no_cache(monkeypatch):
+def test_a_page_says_that_it_is_cut_and_the_zip_holds_no_cache(sample_store, monkeypatch):
     @contextmanager
     def leaving_a_cache(store, question):
         with open_case(store, question) as case:
@@ -109,17 +109,17 @@ def test_a_page_says_that_it_is_cut_and_the_zip_holds_no_cache(monkeypatch):
 
     monkeypatch.setattr("forensics.report.bundle.open_case", leaving_a_cache)
     monkeypatch.setattr("forensics.report.bundle.PAGE_LINES", 50)
-    with opened(SAMPLES / "backoff") as case:
+    with opened(store=sample_store("backoff")) as case:
         files = built(case).files
     assert [name for name, text in files.items() if "log is cut to 50 lines" in text] == ["report.html"]
     assert {name.split("/")[1] for name in files if name.startswith("store/")} == set(TABLES)
 
 
-def test_a_full_disk_is_one_clear_line(monkeypatch):
+def test_a_full_disk_is_one_clear_line(sample_store, monkeypatch):
     def full(*arguments, **options):
         raise OSError("No space left on device")
 
-    with opened(SAMPLES / "healthy") as case:
+    with opened(store=sample_store("healthy")) as case:
         monkeypatch.setattr("forensics.report.scratch.pq", SimpleNamespace(ParquetWriter=full))
         with pytest.raises(ForensicsError, match="No space left on device; free some space there, or set TMPDIR"):
             built(case)

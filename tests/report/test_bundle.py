@@ -27,17 +27,21 @@ def findings(explanation):
 
 
 @pytest.mark.parametrize("sample", ["backoff", "deadlock", "healthy", "secret-delay"])
-def test_an_anonymized_report_explains_itself_and_names_nobody(sample):
-    with opened(SAMPLES / sample, run=run_of(sample)) as case:
+def test_an_anonymized_report_explains_itself_names_nobody_and_opens_with_a_known_bug(sample_store, sample):
+    run = "20626131682" if sample == "deadlock" else run_of(sample)  # its first run was over before the deadlock
+    with opened(store=sample_store(sample), run=run) as case:
         before, bundle = case.explain(), built(case, anonymize=True)
     Path("a.zip").write_bytes(bundle.content)
-    with opened("a.zip", run=run_of(sample)) as case:
+    with opened("a.zip", run=run) as case:
         after = case.explain()
     assert (after.verdict, findings(after)) == (before.verdict, findings(before))
     assert [job.wait for job in after.jobs] == [job.wait for job in before.jobs]
     assert ["/".join(map(bundle.key.get, one.split("/"))) for one in after.subject.scale_sets] == ["ci/build"]
     assert bundle.warnings == []
     assert not REAL_NAMES.findall(everything_in("a.zip"))
+    opening = bundle.files["issue.md"].partition("### Checks")[0]
+    assert bool(opening) == (sample == "deadlock")
+    assert not opening or (before.findings[0].known_bug.url in opening and "instead of filing a duplicate" in opening)
 
 
 def test_a_job_that_no_scale_set_serves_keeps_its_finding_and_its_wait():
@@ -117,16 +121,6 @@ def test_a_report_that_is_too_large_is_trimmed_around_its_cited_lines():
     assert any("to fit its size limit" in text for name, text in files.items() if name.startswith("store/coverage"))
 
 
-@pytest.mark.parametrize(("sample", "is_known"), [("deadlock", True), ("secret-delay", False)])
-def test_the_issue_opens_with_the_known_bug(sample, is_known):
-    with opened(SAMPLES / sample) as case:
-        bundle = built(case, anonymize=True)
-        bug = case.explain().findings[0].known_bug
-    opening = members(io.BytesIO(bundle.content))["issue.md"].partition("### Checks")[0]
-    assert bool(opening) == is_known
-    assert not is_known or (bug.url in opening and "instead of filing a duplicate" in opening)
-
-
 def test_the_cluster_of_a_store_is_hidden_in_commands(forensics):
     context = "arn:aws:eks:eu-west-1:123456789012:cluster/zebra"
     forensics("import", SAMPLES / "deadlock", "--store", "store", "--cluster", context)
@@ -137,8 +131,15 @@ def test_the_cluster_of_a_store_is_hidden_in_commands(forensics):
         assert "zebra" not in everything_in(io.BytesIO(built(case, anonymize=True).content))
 
 
-def test_a_context_that_only_the_flag_names_is_hidden_too(forensics, tmp_path):
-    flags = ["--from", SAMPLES / "deadlock", "--offline", "--anonymize", "--context", "gke_zebra_europe-west1_main"]
+def test_a_context_that_only_the_flag_names_is_hidden_too(forensics, sample_store, tmp_path):
+    flags = [
+        "--store",
+        sample_store("deadlock"),
+        "--offline",
+        "--anonymize",
+        "--context",
+        "gke_zebra_europe-west1_main",
+    ]
     forensics("report", *flags, "-o", tmp_path / "a.zip")
     shown = everything_in(tmp_path / "a.zip")
     assert "--context cluster-1" in shown

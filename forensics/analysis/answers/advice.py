@@ -12,9 +12,12 @@ _CHECKED_ON_GITHUB = {
     "job-not-assigned": "On GitHub, under Settings > Actions > Runner groups, see whether the scale set's group allows "
     "this repository and workflow, and whether another cluster serves the same name.",
 }
+_ANSWERS = frozenset({"group-admits", "group-refuses", "scale-set-gone"})
 
 
-def github_checks(causes: list[str]) -> list[NextStep]:
+def github_checks(incidents: list[Row]) -> list[NextStep]:
+    """Nobody need look up what GitHub or the cluster has answered."""
+    causes = {row["cause"] for row in incidents if _ANSWERS.isdisjoint(row["signal_names"])}
     return [NextStep(why, None) for cause, why in _CHECKED_ON_GITHUB.items() if cause in causes]
 
 

@@ -9,9 +9,10 @@ from forensics.analysis.answers.commands import Aim
 from forensics.analysis.answers.placeholders import Values, prose
 from forensics.analysis.answers.remedies import names_in_line, pod_values, remedy
 from forensics.analysis.rules.catalogue import Cause
+from forensics.analysis.rules.versions import Versions, is_newer_than_known, versions_named
 from forensics.analysis.rules.wording import Wording, wording_at
 from forensics.analysis.sql.engine import Row
-from forensics.explanation import Evidence, Finding
+from forensics.explanation import Evidence, Finding, KnownBug
 from forensics.times import format_duration
 
 _LONGEST_DETAIL = 200
@@ -24,6 +25,7 @@ def finding_from(row: Row, cause: Cause, revisions: list[Row], aim: Aim) -> Find
     values = _values(row) | pod_values(row["pod_kind"], row["container"])
     if wording:
         values = _names_of(wording) | values | names_in_line(wording, row["complaint"] or "")
+    version = versions_named(row["arc_version"])
     is_over = row["state"] == "recovered" and row["cleared_at"]
     sentences = [(wording and wording.summary) or cause.summary, cause.once_recovered if is_over else ""]
     return Finding(
@@ -35,19 +37,27 @@ def finding_from(row: Row, cause: Cause, revisions: list[Row], aim: Aim) -> Find
         started_at=row["started_at"],
         ended_at=row["ended_at"],
         summary=prose(" ".join(filter(None, sentences)), values),
-        explanation=cause.explanation,
+        explanation=cause.explanation_for(version),
         led_to=row["led_to"],
         run_ids=row["run_ids"],
         job_ids=row["job_ids"],
         evidence=[evidence_from(quotation) for quotation in row["quotations"]],
         fix=remedy(cause, wording, row, values, aim),
         changes=changes_before(revisions, row["scale_set"], row["started_at"]),
-        known_bug=(wording and wording.known_bug) or cause.known_bug,
+        known_bug=_known_bug(cause, wording, version, row["signal_names"]),
     )
 
 
 def evidence_from(row: Row) -> Evidence:
     return replace(Evidence(**row), text=_shortened(row["text"], _LONGEST_QUOTE))
+
+
+def _known_bug(cause: Cause, wording: Wording | None, version: Versions, signals: list[str]) -> KnownBug | None:
+    # A later ARC may have fixed it. A team's own rule may know better.
+    if cause.is_built_in and is_newer_than_known(version):
+        return None
+    written = (wording and wording.written_bug) or cause.written_bug
+    return written.bug if written and written.condition.can_hold(version, signals) else None
 
 
 def _names_of(wording: Wording) -> Values:

@@ -3,18 +3,20 @@
 from datetime import timedelta
 
 from forensics.analysis.sql.engine import Row
-from forensics.explanation import Job, Span
+from forensics.explanation import BrokenLink, Job, Span
 from forensics.times import format_duration
 
-HEALTHY = frozenset({"normal", "slow", "user-failure", "hosted"})
+HEALTHY = frozenset({"normal", "slow", "user-failure", "hosted", "carried-over"})
 
 _SENTENCES = {
     "normal": "Started normally.",
     "slow": "Started without a fault, but spent {longest} in {stage}{usual}.",
     "user-failure": "ARC did its part: the job started normally, then {failure}.",
     "hosted": "Ran on GitHub's own runners, not on ARC.",
+    "carried-over": "Did not run again: its result is from an earlier attempt.",
     "hosted-waiting": "Asks for GitHub's own runners, not for ARC's.",
     "late": "Started late, after {longest} in {stage}{usual}, and the data shows no cause.",
+    "kept-by-github": "Started normally once GitHub offered it.",
     "waited-unseen": "May have waited before the cluster heard of it; only GitHub's job list can say how long.",
     "suspect": "Started, and then a fault on ARC's side may have hit its runner.",
     "failed-unseen": "Started, then failed{where}, and the data does not show whether ARC had a part in it.",
@@ -23,7 +25,7 @@ _SENTENCES = {
 }
 
 
-def job_from(row: Row) -> Job:
+def job_from(row: Row, link: BrokenLink | None = None) -> Job:
     return Job(
         id=row["job_id"],
         name=row["name"],
@@ -35,6 +37,8 @@ def job_from(row: Row) -> Job:
         status=row["status"],
         outcome=_sentence(row),
         causes=row["causes"],
+        at_least=row["at_least"],
+        broken_link=link,
     )
 
 
@@ -42,10 +46,11 @@ def _sentence(row: Row) -> str:
     if row["outcome"] == "diagnosed":
         return f"{_fate(row)}; cause: {', '.join(row['causes'])}."
     step = f'its own step "{row["failed_step"]}" failed' if row["failed_step"] else "failed in its own steps"
+    usual = row["usual_stage_seconds"]
     return _SENTENCES[row["outcome"]].format(
-        longest=_duration(row["longest_seconds"] or 0),
+        longest=("at least " if row["at_least"] else "") + _duration(row["longest_seconds"] or 0),
         stage=f"the stage {row['longest_stage']}",
-        usual=f" (usually {_duration(row['usual_seconds'])} on this scale set)" if row["usual_jobs"] else "",
+        usual="" if usual is None else f" (usually {_duration(usual)} on this scale set)",
         where=f' in the step "{row["failed_step"]}"' if row["failed_step"] else "",
         failure="timed out" if row["conclusion"] == "timed_out" else step,
     )

@@ -8,7 +8,8 @@ from dataclasses import replace
 from forensics.analysis.answers.commands import Aim, runnable
 from forensics.analysis.answers.placeholders import PLACEHOLDER, Values, prose
 from forensics.analysis.rules.catalogue import Cause
-from forensics.analysis.rules.fix_steps import WrittenStep, version_of
+from forensics.analysis.rules.fix_steps import WrittenStep
+from forensics.analysis.rules.versions import Versions, versions_named
 from forensics.analysis.rules.wording import Wording
 from forensics.analysis.sql.engine import Row
 from forensics.explanation import FixStep
@@ -47,32 +48,28 @@ def remedy(cause: Cause, wording: Wording | None, incident: Row, values: Values,
     replaced = {written.step.step for written in own}
     written = [*own, *(one for one in cause.steps if one.step.step not in replaced)]
     written.sort(key=lambda one: ("now", "verify", "prevent").index(one.step.step))
+    # The steps are taken today, whichever version the incident befell.
+    running = versions_named(incident["current_arc_version"])
     return [
-        runnable(_with_names(one, incident["pod_kind"], values), values, aim)
+        runnable(_with_names(one, running, incident["pod_kind"], values), values, aim)
         for one in written
-        if _applies(one, incident)
+        if _applies(one, running, incident)
     ]
 
 
-def _applies(written: WrittenStep, incident: Row) -> bool:
+def _applies(written: WrittenStep, running: Versions, incident: Row) -> bool:
     # What killed one job is over with that job, and will kill the next.
     if written.step.step == "now" and incident["state"] == "recovered" and not incident["struck_runner"]:
         return False
-    if written.only_with and written.only_with not in incident["signal_names"]:
-        return False
-    version = version_of(incident["arc_version"])
-    if version is None:
-        return True
-    return (written.from_version or ()) <= version and not (
-        written.before_version and version >= written.before_version
-    )
+    return written.condition.can_hold(running, incident["signal_names"])
 
 
-def _with_names(written: WrittenStep, pod_kind: str, values: Values) -> FixStep:
-    yaml = written.step.values and _yaml(written.step.values, values)
+def _with_names(written: WrittenStep, running: Versions, pod_kind: str, values: Values) -> FixStep:
+    step = written.worded_for(running)
+    yaml = step.values and _yaml(step.values, values)
     if yaml and written.is_pod_yaml:
         yaml = _in_template(yaml, pod_kind)
-    return replace(written.step, why=prose(written.step.why, values), values=yaml and _with_whole_runner(yaml))
+    return replace(step, why=prose(step.why, values), values=yaml and _with_whole_runner(yaml))
 
 
 def _with_whole_runner(yaml: str) -> str:

@@ -2,7 +2,7 @@
 
 from forensics.analysis.answers.outcomes import HEALTHY, job_from
 from forensics.analysis.sql.engine import Row
-from forensics.explanation import Evidence, Finding, Verdict
+from forensics.explanation import BrokenLink, Evidence, Finding, Verdict
 from forensics.question import Question
 
 
@@ -13,9 +13,12 @@ def summary(
     jobs: list[Row],
     overview: Row,
     odd_lines: list[Evidence],
+    link: BrokenLink | None,
 ) -> str:
     if verdict == "diagnosed":
         return _diagnosis(question, findings)
+    if question.names_run and verdict == "inconclusive" and link and _says_more(link, findings):
+        return f"No known cause is proven. {link.summary}"
     if verdict == "inconclusive" and findings:
         return f"No firm cause. One is possible: {findings[0].summary}"
     if question.names_run:
@@ -28,14 +31,38 @@ def summary(
     return _without_a_cause(f" for {named}" if named else "", overview, odd_lines)
 
 
+def _says_more(link: BrokenLink, hints: list[Finding]) -> bool:
+    """A hint at a fault is no answer for a job that GitHub kept."""
+    return link.seen and link.next != "job-ended" and (not hints or link.owner == "github")
+
+
 def _diagnosis(question: Question, findings: list[Finding]) -> str:
     confident = [finding for finding in findings if finding.confidence != "possible"]
     consequences = {(finding.scale_set, cause) for finding in confident for cause in finding.led_to}
     roots = [finding for finding in confident if (finding.scale_set, finding.cause) not in consequences]
-    if question.names_run or len(roots) <= 1:
+    if len(roots) <= 1:
         return findings[0].summary
+    if question.names_run:
+        return _in_order(findings[0], roots)
     ongoing = sum(finding.state == "ongoing" for finding in roots)
     return f"{len(roots)} incidents, {ongoing} of them ongoing." if ongoing else f"{len(roots)} incidents."
+
+
+def _in_order(main: Finding, roots: list[Finding]) -> str:
+    """Faults that held the same jobs one after another. The one that matters most gets its whole sentence."""
+    jobs = set(main.job_ids)
+    by_cause = {one.cause: one for one in reversed(roots) if jobs.intersection(one.job_ids)} | {main.cause: main}
+    dated = sorted(((one.started_at, one) for one in by_cause.values() if one.started_at), key=lambda pair: pair[0])
+    if len(dated) < 2 or main.started_at is None:
+        return main.summary
+    return " ".join(
+        f"{'Then' if number else 'First'}, at {start:%H:%M:%S}: {main.summary if one is main else _in_brief(one)}"
+        for number, (start, one) in enumerate(dated)
+    )
+
+
+def _in_brief(finding: Finding) -> str:
+    return f"{finding.title} (until {finding.ended_at:%H:%M:%S})." if finding.ended_at else f"{finding.title}."
 
 
 def _of_run(question: Question, jobs: list[Row]) -> str:

@@ -1,13 +1,16 @@
 """Assembles the explanation from the queries' rows."""
 
 from forensics.analysis.answers import advice
+from forensics.analysis.answers.clocks import clock_notes
 from forensics.analysis.answers.commands import Aim
 from forensics.analysis.answers.findings import evidence_from, finding_from
+from forensics.analysis.answers.links import link_from, where_to_look
+from forensics.analysis.answers.newer_arc import newer_arc_notes
 from forensics.analysis.answers.outcomes import HEALTHY, job_from
 from forensics.analysis.answers.summary import summary
 from forensics.analysis.reading import Reading
 from forensics.analysis.sql.engine import Row
-from forensics.explanation import Environment, Explanation, Finding, Gap, ScaleSet, Subject, Verdict
+from forensics.explanation import Environment, Explanation, Finding, Gap, NextStep, ScaleSet, Subject, Verdict
 from forensics.question import IN_CLUSTER, Question
 
 _MOST_GAPS = 100
@@ -17,8 +20,8 @@ _MOST_UNCLAIMED = 50
 def assemble(reading: Reading, question: Question) -> Explanation:
     causes = {cause.id: cause for cause in reading.catalogue.causes}
     reading.engine.build("subject_scope")  # it says which periods the others read
-    rows, revisions, (overview,), job_rows, gaps, unclaimed = reading.engine.ask_all(
-        "findings", "changes", "overview", "jobs", "subject_gaps", "unclaimed_errors"
+    rows, revisions, (overview,), job_rows, gaps, unclaimed, skews = reading.engine.ask_all(
+        "findings", "changes", "overview", "jobs", "subject_gaps", "unclaimed_errors", "clock_skew"
     )
     findings: list[Finding] = []
     elsewhere: list[Finding] = []
@@ -26,7 +29,10 @@ def assemble(reading: Reading, question: Question) -> Explanation:
         aim = Aim(question.context_of(row["cluster"]), question.data_flags)
         (findings if row["is_subject"] else elsewhere).append(finding_from(row, causes[row["cause"]], revisions, aim))
     verdict = _verdict(question, findings, overview["outcomes"])
-    jobs = [job_from(row) for row in job_rows]
+    link_rows = _broken_links(reading)
+    links = {row["job_key"]: link_from(row) for row in link_rows}
+    worst_link = next(iter(links.values()), None)
+    jobs = [job_from(row, links.get(row["job_key"])) for row in job_rows]
     odd_lines = [evidence_from(row) for row in unclaimed[:_MOST_UNCLAIMED]]
     left_out = {
         "incidents": _known(rows, is_subject=True) - len(findings),
@@ -38,20 +44,22 @@ def assemble(reading: Reading, question: Question) -> Explanation:
     return Explanation(
         subject=_subject(question, overview, job_rows),
         verdict=verdict,
-        summary=summary(question, verdict, findings, job_rows, overview, odd_lines),
+        summary=summary(question, verdict, findings, job_rows, overview, odd_lines, worst_link),
         as_of=overview["as_of"],
         findings=findings,
         elsewhere=elsewhere,
         jobs=jobs,
         gaps=[Gap(**gap) for gap in gaps[:_MOST_GAPS]],
-        next_steps=advice.github_checks([finding.cause for finding in findings])
-        + (advice.next_steps(question, overview, job_rows) if verdict == "inconclusive" else []),
+        next_steps=advice.github_checks([row for row in rows if row["is_subject"]])
+        + (_next_steps(question, overview, job_rows, link_rows) if verdict == "inconclusive" else []),
         unclaimed_errors=odd_lines,
         notes=[
             *question.notes,
             *reading.skipped_rules,
             *_other_clusters(question, rows),
+            *newer_arc_notes(overview, rows),
             *_caveats(question, overview, job_rows),
+            *clock_notes(skews),
             *(
                 f"{count} more {what} are not listed; narrow the question to see them."
                 for what, count in left_out.items()
@@ -59,6 +67,15 @@ def assemble(reading: Reading, question: Question) -> Explanation:
             ),
         ],
         environment=_environment(overview, findings),
+        broken_link=worst_link,
+    )
+
+
+def _broken_links(reading: Reading) -> list[Row]:
+    return (
+        reading.engine.ask_all("broken_links")[0]
+        if reading.engine.rows("SELECT job_key FROM held_jobs LIMIT 1")
+        else []
     )
 
 
@@ -67,6 +84,11 @@ def _verdict(question: Question, findings: list[Finding], outcomes: list[str]) -
         return "diagnosed"
     is_healthy = outcomes and HEALTHY.issuperset(outcomes) and (question.names_run or not findings)
     return "healthy" if is_healthy else "inconclusive"
+
+
+def _next_steps(question: Question, overview: Row, jobs: list[Row], links: list[Row]) -> list[NextStep]:
+    looks = (where_to_look(row, Aim(question.context_of(row["cluster"]), question.data_flags)) for row in links[:1])
+    return [*(step for steps in looks for step in steps), *advice.next_steps(question, overview, jobs)]
 
 
 def _known(incidents: list[Row], *, is_subject: bool) -> int:

@@ -23,6 +23,7 @@ SUMMED_UP = (
 )
 # What is kept of each period's jobs, once they are tied to the incidents.
 JUDGED = ("judged_jobs", "wait_measures", "blamed_runs")
+_SETTLING_SECONDS = 3600  # more than look_ahead(), by which a period settles what came before it
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,9 @@ class Digested:
 
     def may_have_odd_facts(self, span: Span) -> bool:
         return self.odd_since is not None and span.touches(Span(self.odd_since, self.until))
+
+    def may_have_states(self, span: Span) -> bool:
+        return span.touches(Span(self.since - _SETTLING_SECONDS, self.until))
 
     def may_have_run(self, run_id: int) -> bool:
         return _is_between(self.first_run_id, run_id, self.last_run_id)

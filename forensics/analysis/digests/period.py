@@ -16,14 +16,16 @@ SETTLED = (
     "first_progress",
     "settled_holes",
     "settled_absences",
+    "passed_over_jobs",
     "settled_changes",
     "controller_watch",
     "described_scale_sets",
     "surroundings",
     "routine_templates",
+    "version_sightings",
 )
 NAME_TYPES = {"namespace": "VARCHAR", "name": "VARCHAR"}
-_READ_BY_PERIOD = ("settled_jobs", "odd_facts", "runner_homes")
+_READ_BY_PERIOD = ("settled_jobs", "odd_facts", "runner_homes", "scale_set_states")
 _CARRIED = tuple(f"carried_{name}" for name in (*TABLES, "storm_lines"))
 NO_STORM_LINES = select_rows([], {"source": "VARCHAR", "line": "BIGINT", "time": "TIMESTAMP", "repeats": "BIGINT"})
 _TIME_OF: dict[Table, str] = {"logs": "time", "events": "time", "objects": "time", "jobs": "created_at"}

@@ -5,6 +5,7 @@ import duckdb
 from forensics.analysis.rules.catalogue import Catalogue, Cause, skipped_rule
 from forensics.analysis.sql.builder import Connection, Step
 from forensics.analysis.sql.engine import Engine, table
+from forensics.analysis.sql.known_references import names_used_by_ours
 from forensics.analysis.sql.library import RULE_LAYERS, definitions, only_select
 from forensics.analysis.sql.literals import literal, select_rows
 from forensics.analysis.sql.references import names_used
@@ -35,10 +36,13 @@ class Sightings:
         engine.give(sightings=self._step, cause_rules=table(select_rows(list(map(_header, self._causes)), _RULE_TYPES)))
 
     def _step(self, name: str) -> Step:
-        used = {one for cause in self._causes for one in names_used(self._engine.connection, cause.sql)}
+        used = {one for cause in self._causes for one in self._names_used_by(cause)}
         # A cause cannot read what is worked out from the causes.
         later = {one for one, definition in definitions().items() if definition.layer not in RULE_LAYERS}
         return Step(name, "TABLE", self._create, frozenset(used - later))
+
+    def _names_used_by(self, cause: Cause) -> frozenset[str]:
+        return (names_used_by_ours if cause.is_built_in else names_used)(self._engine.connection, cause.sql)
 
     def _create(self, cursor: Connection) -> None:
         self.skipped = set()

@@ -9,6 +9,8 @@ from typing import Any
 import rtoml
 
 from forensics.analysis.rules.fix_steps import WrittenStep, one_line, read_step, texts
+from forensics.analysis.rules.known_bugs import WrittenBug, read_bug
+from forensics.analysis.rules.versions import ANY_VERSION, RANGE_KEYS, Versions, read_range
 from forensics.errors import ForensicsError
 from forensics.explanation import STAGES, FixStep, KnownBug
 from forensics.queries import QUERIES
@@ -32,6 +34,7 @@ _DEFAULTS: dict[str, Any] = {
     "summary": "",
     "once-recovered": "",
     "explanation": "",
+    "by-version": [],
     "stage": "",
     "lasts": "10m",
     "grace": "15s",
@@ -48,6 +51,14 @@ _CHOICES = {"stage": ("", *STAGES), "cleared-on": ("scale-set", "component", "po
 
 
 @dataclass(frozen=True)
+class Passage:
+    """A part of a cause's explanation."""
+
+    text: str
+    versions: Versions = ANY_VERSION
+
+
+@dataclass(frozen=True)
 class Cause:
     id: str
     path: Path
@@ -56,7 +67,7 @@ class Cause:
     group: str
     summary: str
     once_recovered: str
-    explanation: str
+    passages: list[Passage]
     stage: str | None
     lasts_seconds: float | None  # None: until cleared
     grace_seconds: float
@@ -66,12 +77,24 @@ class Cause:
     overrides: list[str]
     is_fallback: bool
     strikes_jobs: bool
-    known_bug: KnownBug | None
+    written_bug: WrittenBug | None
     steps: list[WrittenStep]
+
+    def explanation_for(self, running: Versions) -> str:
+        fitting = (one for one in self.passages if one.text and one.versions.overlaps(running))
+        return " ".join(one.versions.qualified(one.text, running) for one in fitting)
+
+    @property
+    def explanation(self) -> str:
+        return self.explanation_for(ANY_VERSION)
 
     @property
     def fix(self) -> list[FixStep]:
-        return [written.step for written in self.steps]
+        return [written.worded_for(ANY_VERSION) for written in self.steps]
+
+    @property
+    def known_bug(self) -> KnownBug | None:
+        return self.written_bug.bug if self.written_bug else None
 
     @property
     def is_built_in(self) -> bool:
@@ -113,7 +136,6 @@ def _read_cause(path: Path) -> Cause:
     if not parts:
         raise ValueError("it must start with a TOML header between the lines /* and */")
     header = _checked(rtoml.loads(parts["header"]))
-    bug = texts(header["known-bug"], required={"versions", "url"}) if header["known-bug"] else None
     return Cause(
         id=path.stem,
         path=path,
@@ -122,7 +144,7 @@ def _read_cause(path: Path) -> Cause:
         group=header["group"],
         summary=one_line(header["summary"] or header["title"]),
         once_recovered=one_line(header["once-recovered"]),
-        explanation=one_line(header["explanation"]),
+        passages=[Passage(one_line(header["explanation"])), *map(_read_passage, header["by-version"])],
         stage=header["stage"] or None,
         lasts_seconds=None if header["lasts"] == "until cleared" else parse_duration(header["lasts"]).total_seconds(),
         grace_seconds=parse_duration(header["grace"]).total_seconds(),
@@ -132,9 +154,14 @@ def _read_cause(path: Path) -> Cause:
         overrides=header["overrides"],
         is_fallback=header["fallback"],
         strikes_jobs=header["strikes-jobs"],
-        known_bug=KnownBug(**bug) if bug else None,
+        written_bug=read_bug(header["known-bug"]) if header["known-bug"] else None,
         steps=list(map(read_step, header["fix"])),
     )
+
+
+def _read_passage(table: Any) -> Passage:
+    written = texts(table, required={"explanation"}, optional=RANGE_KEYS)
+    return Passage(written["explanation"], read_range(written))
 
 
 def _checked(header: dict[str, Any]) -> dict[str, Any]:

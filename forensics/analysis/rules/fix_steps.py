@@ -1,8 +1,10 @@
 """The steps of a remedy, as cause files and the wording table write them."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
+from forensics.analysis.rules.versions import RANGE_KEYS, Versions, read_range
 from forensics.explanation import FixStep
 
 _OF_SCALE_SET = "actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace}"
@@ -12,9 +14,20 @@ _SELECTORS = {
     "{controller_labels}": "app.kubernetes.io/part-of=gha-rs-controller",
 }
 _YAML_KEYS = ("values", "pod")
-_OPTIONAL_KEYS = frozenset({"command", "warning", "only-with", "from-version", "before-version", *_YAML_KEYS})
+CONDITION_KEYS = RANGE_KEYS | {"only-with", "not-with"}
+_OPTIONAL_KEYS = CONDITION_KEYS | {"command", "warning", *_YAML_KEYS, *(f"warning-{key}" for key in RANGE_KEYS)}
 
-Version = tuple[int, ...]
+
+@dataclass(frozen=True)
+class Condition:
+    versions: Versions
+    only_with: str | None
+    not_with: str | None
+
+    def can_hold(self, running: Versions, signals: Collection[str]) -> bool:
+        if self.only_with and self.only_with not in signals:
+            return False
+        return not (self.not_with and self.not_with in signals) and self.versions.overlaps(running)
 
 
 @dataclass(frozen=True)
@@ -23,9 +36,16 @@ class WrittenStep:
 
     step: FixStep
     is_pod_yaml: bool  # its YAML is part of a pod template, and goes under the key of whichever pod is at fault
-    only_with: str | None
-    from_version: Version | None
-    before_version: Version | None
+    condition: Condition
+    warning_versions: Versions
+
+    def worded_for(self, running: Versions) -> FixStep:
+        warning = self.step.warning if self.warning_versions.overlaps(running) else None
+        return replace(
+            self.step,
+            why=self.condition.versions.qualified(self.step.why, running),
+            warning=warning and self.warning_versions.qualified(warning, running),
+        )
 
 
 def read_step(table: Any) -> WrittenStep:
@@ -39,15 +59,13 @@ def read_step(table: Any) -> WrittenStep:
     return WrittenStep(
         step=FixStep(written["step"], written["why"], command, written.get("warning"), yaml),
         is_pod_yaml="pod" in table,
-        only_with=written.get("only-with"),
-        from_version=version_of(written.get("from-version")),
-        before_version=version_of(written.get("before-version")),
+        condition=read_condition(written),
+        warning_versions=read_range(written, "warning-"),
     )
 
 
-def version_of(text: str | None) -> Version | None:
-    parts = (text or "").removeprefix("v").partition("-")[0].split(".")
-    return tuple(map(int, parts)) if all(part.isdecimal() for part in parts) else None
+def read_condition(written: Mapping[str, str]) -> Condition:
+    return Condition(read_range(written), written.get("only-with"), written.get("not-with"))
 
 
 def texts(table: Any, required: set[str], optional: frozenset[str] = frozenset()) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 import rtoml  # ten times as fast as tomllib, and every answer reads the table
 
 from forensics.analysis.rules.fix_steps import WrittenStep, one_line, read_step, texts
-from forensics.explanation import KnownBug
+from forensics.analysis.rules.known_bugs import WrittenBug, read_bug
 from forensics.queries import QUERIES
 from forensics.terms import expanded
 
@@ -22,9 +22,10 @@ SPEAKERS = (
     "controller",
     "listener",
     "github",
+    "api",
     "topics",
 )
-VOICES = ("job", "runner", "arc", "cluster", "paste")
+VOICES = ("job", "runner", "arc", "cluster", "paste", "github")
 
 _FOLDER = QUERIES / "wording"
 _STEP_KEYS = {"signal", "message", "pattern", "unless", "example", "detail", "amount"}
@@ -69,7 +70,7 @@ class Wording:
     names: list[str]
     summary: str | None
     fix: list[WrittenStep]
-    known_bug: KnownBug | None
+    written_bug: WrittenBug | None
 
 
 @functools.cache
@@ -129,7 +130,7 @@ def _wording(number: int, file: str, kind: str, row: dict[str, Any]) -> Wording:
         names=list(map(expanded, _listed(row, "names"))),
         summary=one_line(row["summary"]) if "summary" in row else None,
         fix=list(map(read_step, row.get("fix", []))),
-        known_bug=KnownBug(**texts(row["known-bug"], {"versions", "url"})) if "known-bug" in row else None,
+        written_bug=read_bug(row["known-bug"]) if "known-bug" in row else None,
     )
 
 

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import duckdb
 
 from forensics.analysis.sql.builder import WORKERS, Builder, Connection, Recipe, Step
+from forensics.analysis.sql.known_references import names_used_by_ours
 from forensics.analysis.sql.library import definitions
 from forensics.analysis.sql.literals import literal
 from forensics.analysis.sql.references import names_used
@@ -91,7 +92,7 @@ class Engine:
     def ask_all(self, *names: str) -> list[list[Row]]:
         """The rows of several files in queries/questions, which are asked at the same time."""
         queries = list(map(read_query, names))
-        self.build(*(name for sql in queries for name in names_used(self.connection, sql)))
+        self.build(*(name for sql in queries for name in names_used_by_ours(self.connection, sql)))
         return self.in_parallel(lambda cursor, sql: Result.of(cursor.execute(sql)).dicts(), queries)
 
     def in_parallel(self, run: Callable[[Connection, _Item], _Value], items: Iterable[_Item]) -> list[_Value]:

@@ -9,7 +9,7 @@ from typing import cast
 import duckdb
 
 from forensics.analysis.sql.builder import Connection, Kind, Step
-from forensics.analysis.sql.references import names_used
+from forensics.analysis.sql.known_references import names_used_by_ours
 from forensics.analysis.sql.wording_sql import generators
 from forensics.errors import ForensicsError
 from forensics.queries import QUERIES, read_query
@@ -34,7 +34,7 @@ class Definition:
         created = _CREATED.search(sql)
         statement = sql if created else f"CREATE TABLE {self.name} AS\n{sql}"
         kind = cast(Kind, created[1]) if created else "TABLE"
-        return Step(self.name, kind, lambda cursor: cursor.execute(statement), names_used(connection, sql))
+        return Step(self.name, kind, lambda cursor: cursor.execute(statement), names_used_by_ours(connection, sql))
 
 
 @functools.cache

@@ -1,0 +1,42 @@
+"""What the questions that follow a run's job list have in common."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from forensics.github.client import Client
+from forensics.parsers.rows.job_lines import JOB_LINE_COLUMNS
+from forensics.parsers.rows.records import Row
+
+
+@dataclass(frozen=True)
+class Found:
+    lines: list[Row] = field(default_factory=list)
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str  # completes "GitHub did not give …"
+    permission: str
+
+
+@dataclass(frozen=True)
+class Request:
+    topic: Topic
+    send: Callable[[Client], Found]
+
+
+def source_of(job: Row, part: str) -> str:
+    return f"{job['source']}/job/{job['job_id']}/{part}"
+
+
+def sourced(job: Row, part: str, lines: Sequence[Row]) -> list[Row]:
+    """The capture is the same each time, so that readers show an answer once however often it was stored."""
+    origin = {"capture": f"github-{job['job_id']}-{part}", "source": source_of(job, part)}
+    return [{"line": number, **line, **origin} for number, line in enumerate(lines, start=1)]
+
+
+def as_frame(lines: Sequence[Row]) -> pl.DataFrame:
+    return pl.DataFrame(lines, schema=JOB_LINE_COLUMNS)
