@@ -34,7 +34,8 @@ def collect(
         int | None, typer.Option(min=1, max=65535, metavar="PORT", help="Serve /metrics and /healthz on this port.")
     ] = None,
     metrics_address: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Where --metrics-port listens; 0.0.0.0 for everywhere.")
+        str,
+        typer.Option(metavar="ADDRESS", help="Where --metrics-port listens; 0.0.0.0 for all IPv4, :: for everywhere."),
     ] = "127.0.0.1",
 ) -> None:
     """Record ARC's logs, objects and events, until stopped.

@@ -2,7 +2,8 @@
 
 import shutil
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 
 from forensics import progress
 from forensics.redaction.output import for_output
@@ -16,6 +17,7 @@ class Notices:
         self.warnings: dict[Hashable, str] = {}
         self._redact = for_output(redact)
         self._status = ""
+        self._is_hushed = False
         tolerate_any_character()
 
     def say(self, text: str) -> None:
@@ -36,9 +38,20 @@ class Notices:
 
     def status(self, text: str) -> None:
         """Replaces the last line of a terminal; an empty text removes it. A pipe or a pod's log gets nothing."""
-        if sys.stderr.isatty() and (text or self._status):
+        if sys.stderr.isatty() and not self._is_hushed and (text or self._status):
             self._status = text[: shutil.get_terminal_size().columns - 1]
             print(_CLEAR_LINE + self._status, end="", file=sys.stderr, flush=True)
+
+    @contextmanager
+    def hushed(self) -> Iterator[None]:
+        """Leaves the terminal to another program, whose prompt a status line or a bar would wipe out."""
+        self.status("")
+        self._is_hushed = True
+        try:
+            with progress.paused():
+                yield
+        finally:
+            self._is_hushed = False
 
     def _print(self, text: str, *, to_stdout: bool) -> None:
         status = self._status

@@ -1,10 +1,10 @@
-"""The contexts in the user's kubeconfig, read without the Kubernetes client, which is slow to import."""
+"""The contexts in the user's kubeconfig."""
 
-import os
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from forensics.errors import ForensicsError
 
 
 @dataclass(frozen=True)
@@ -18,19 +18,10 @@ class KubeContexts:
 
     @cached_property
     def _names(self) -> set[str]:
-        """A file that cannot be read has none: only the commands that are printed depend on this."""
-        names: set[str] = set()
-        for path in str(self.kubeconfig or os.environ.get("KUBECONFIG") or "~/.kube/config").split(os.pathsep):
-            with suppress(OSError):
-                names |= _names_in(Path(path).expanduser().read_bytes())
-        return names
+        """A kubeconfig that kubectl would refuse has none: only the commands that are printed depend on this."""
+        from forensics.collector.cluster.kubeconfig import read_kubeconfig
 
-
-def _names_in(kubeconfig: bytes) -> set[str]:
-    import yaml
-
-    loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
-    try:
-        return {one["name"] for one in yaml.load(kubeconfig, loader)["contexts"]}
-    except (yaml.YAMLError, LookupError, TypeError):
-        return set()
+        try:
+            return set(read_kubeconfig(self.kubeconfig).contexts)
+        except ForensicsError:
+            return set()

@@ -41,8 +41,9 @@ def pod():
 
 @pytest.fixture
 def once(kubeconfig, stored):
-    def run(*namespaces, **options):
-        assignment = Assignment(stored.store, KubeOptions(kubeconfig, None, list(namespaces)), pace=BRISK, **options)
+    def run(*namespaces, pace=None, **options):
+        target = KubeOptions(kubeconfig, None, list(namespaces))
+        assignment = Assignment(stored.store, target, pace=replace(BRISK, **pace or {}), **options)
         asyncio.run(collect(assignment, Plan(once=True), asyncio.Event()))
 
     return run

@@ -8,12 +8,13 @@ import time
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
 from forensics.times import now
+from tests.collector.witnesses import AUTHORITY, LoopbackServer, client_of, encoded, server_tls
 
-_PATH = re.compile(r"/(?:api/v1|apis/[^/]+/[^/]+)(?:/namespaces/([^/]+))?/(\w+)(?:/([^/]+))?(/log)?")
+_PATH = re.compile(r"(?:/api/v1|/apis/[^/]+/[^/]+)?(?:/namespaces/([^/]+))?/(\w+)(?:/([^/]+))?(/log)?")
 _TICK = 0.02
 
 
@@ -49,6 +50,7 @@ class Request:
     query: dict
     token: str
     at: float
+    certificate: str | None
 
 
 class FakeCluster:
@@ -56,7 +58,7 @@ class FakeCluster:
         self.objects = {}
         self.logs = {}
         self.requests = []
-        self.token = "first"
+        self.token = ""
         self.page_size = 500
         self.faults = []  # each is given the request and its reply, and returns true if it has answered
         self.history = []
@@ -65,25 +67,34 @@ class FakeCluster:
         self.silenced = -1
         self.down = False
         self.lock = threading.RLock()
-        self._server = _Server(("127.0.0.1", 0), _Reply)
+        self._server = LoopbackServer(("127.0.0.1", 0), _Reply)
         self._server.cluster = self
-        threading.Thread(target=self._server.serve_forever, args=(_TICK,), daemon=True).start()
+        self._server.start()
 
     def kubeconfig(self, path, user=None):
+        cluster = {
+            "server": f"{'https' if self._server.tls else 'http'}://127.0.0.1:{self._server.server_port}",
+            "certificate-authority-data": encoded(AUTHORITY.cert_pem.bytes().decode()),
+        }
         config = {
             "current-context": "fake",
-            "clusters": [{"name": "fake", "cluster": {"server": f"http://127.0.0.1:{self._server.server_port}"}}],
-            "users": [{"name": "user", "user": user or {"token": self.token}}],
+            "clusters": [{"name": "fake", "cluster": cluster}],
+            "users": [{"name": "user", "user": user}],
             "contexts": [{"name": "fake", "context": {"cluster": "fake", "user": "user"}}],
         }
         path.write_text(json.dumps(config))
         return path
 
+    def encrypt(self, kubeconfig, user):
+        """From now on it speaks TLS, without which no credentials are sent, and wants a token."""
+        self._server.tls = self._server.tls or server_tls()
+        self.token = self.token or "first"
+        self.kubeconfig(kubeconfig, user)
+
     def close(self):
         self.cut()
-        self.silenced = -1
-        self._server.shutdown()
-        self._server.server_close()
+        self.silenced, self.down = -1, True
+        self._server.stop()
 
     def put(self, obj, change=None):
         with self.lock:
@@ -134,13 +145,6 @@ class FakeCluster:
         return [one for one in self.requests if (one.kind, one.plural) == (kind, plural)]
 
 
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 512
-
-    def handle_error(self, *_):
-        """The collector hangs up on streams whenever it likes."""
-
-
 class _Reply(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -154,9 +158,8 @@ class _Reply(BaseHTTPRequestHandler):
         namespace, plural, name, log = _PATH.fullmatch(url.path).groups()
         kind = ("follow" if "follow" in query else "log") if log else "get" if name else "list"
         token = self.headers.get("Authorization", "").removeprefix("Bearer ")
-        request = Request(
-            "watch" if "watch" in query else kind, plural, namespace, name, query, token, time.monotonic()
-        )
+        kind = "watch" if "watch" in query else kind
+        request = Request(kind, plural, namespace, name, query, token, time.monotonic(), client_of(self.connection))
         self.cluster.requests.append(request)
         if self.cluster.down:
             self.close_connection = True
@@ -192,7 +195,7 @@ class _Reply(BaseHTTPRequestHandler):
             items = [one for key, one in self.cluster.objects.items() if _matches(request, key, one)]
             metadata = {"resourceVersion": str(len(self.cluster.history) or "0")}
         start = int(request.query.get("continue", 0))
-        end = start + min(self.cluster.page_size, int(request.query["limit"]))
+        end = start + min(self.cluster.page_size, int(request.query.get("limit", 1)))
         metadata |= {"continue": str(end)} if end < len(items) else {}
         bare = [{key: one[key] for key in one.keys() - {"kind", "apiVersion"}} for one in items[start:end]]
         self.answer(200, {"metadata": metadata, "items": bare})

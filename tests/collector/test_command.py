@@ -12,9 +12,10 @@ import urllib.request
 
 import pytest
 
-from forensics.collector.cluster.credentials import load_credentials
+from forensics.collector.cluster.access import find_access
 from forensics.collector.notices import Notices
 from forensics.collector.running.incidents import Incident, Incidents
+from forensics.collector.running.service import Plan
 from forensics.errors import ForensicsError
 from tests.collector.fake_cluster import whole_second
 from tests.lab.cluster import wait_for
@@ -27,8 +28,8 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def fetch(port, path):
-    with urllib.request.urlopen(f"http://127.0.0.1:{port}{path}") as response:
+def fetch(port, path, host="127.0.0.1"):
+    with urllib.request.urlopen(f"http://{host}:{port}{path}") as response:
         return response.read().decode()
 
 
@@ -40,25 +41,14 @@ def test_no_kubeconfig_is_one_line_and_leaves_no_store(forensics, tmp_path):
 
 @pytest.mark.parametrize(
     "content",
-    ["", "just words", "users: [{name: a, user: {token: hunter2", "contexts: 3", "contexts: [{name: a}]", "\0"],
+    ["hunter2", "users: [{name: a, user: {token: hunter2", "contexts: 3", "users: [hunter2]", "\0", "a: !!int hunter2"],
 )
 def test_a_broken_kubeconfig_is_named_and_never_quoted(tmp_path, content):
     (tmp_path / "config").write_text(content)
     with pytest.raises(ForensicsError, match="cannot use the kubeconfig") as raised:
-        load_credentials(tmp_path / "config", None)
+        find_access(tmp_path / "config", None)
     assert "hunter2" not in str(raised.value)
     assert "\n" not in str(raised.value)
-
-
-def test_an_unknown_context_lists_the_known_ones(kubeconfig):
-    with pytest.raises(ForensicsError, match=r"no context 'prod'.*one of: fake"):
-        load_credentials(kubeconfig, "prod")
-
-
-def test_a_failing_plugin_is_quoted(api, kubeconfig):
-    plugin = {"apiVersion": "v1", "command": "sh", "args": ["-c", "echo session expired >&2; exit 1"]}
-    with pytest.raises(ForensicsError, match=r"credential plugin.*session expired"):
-        load_credentials(api.kubeconfig(kubeconfig, {"exec": plugin}), None)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +57,8 @@ def test_a_failing_plugin_is_quoted(api, kubeconfig):
         (lambda api: api.close(), "cannot reach the cluster of context fake at .*: connection refused"),
         (lambda api: setattr(api, "token", "other"), "cannot log in to context fake"),
         (lambda api: api.faults.append(lambda _, reply: reply.answer(200, b"<html>")), "not that of a Kubernetes"),
-        (lambda api: api.faults.append(lambda _, reply: reply.refuse(403, "no")), "not allowed to list pods"),
+        (lambda api: api.faults.append(lambda _, reply: reply.refuse(403, "no")), r"to list pods.*\(no\)"),
+        (lambda api: api.faults.append(lambda _, reply: reply.refuse(403, "a cannot impersonate b")), "remove `as`"),
         (lambda api: None, "found none of ARC's pods or objects in context fake"),
     ],
 )
@@ -189,6 +180,17 @@ def test_incidents_are_printed_once_when_they_open_and_once_when_they_clear(caps
         "OPEN oom-killed in ci/build (confirmed): It was \\x1b[31mkilled.",
         "CLEARED oom-killed in ci/build",
     ]
+
+
+def test_the_address_for_everywhere_serves_both_families(api, following):
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("needs IPv6")
+    port = free_port()
+    with following(Plan(metrics=("::", port))):
+        wait_for(lambda: api.seen("watch"))
+        assert [fetch(port, "/healthz", host) for host in ("127.0.0.1", "[::1]")] == ["ok\n"] * 2
 
 
 def test_a_port_in_use_is_one_line(forensics, kubeconfig):

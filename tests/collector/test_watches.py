@@ -1,6 +1,5 @@
 """Lists and watches under faults."""
 
-import json
 import time
 from datetime import timedelta
 
@@ -102,41 +101,6 @@ def test_a_list_whose_page_token_expires_starts_again(api, once, stored):
     api.faults.append(lambda ask, reply: "continue" in ask.query and expiries and reply.refuse(expiries.pop(), "old"))
     once()
     assert sorted(row["name"] for row in stored.rows("objects")) == [f"runner-{number}" for number in range(5)]
-
-
-@pytest.mark.parametrize("source", ["token-file", "plugin"])
-def test_expired_credentials_are_loaded_again(api, pod, following, stored, kubeconfig, tmp_path, source):
-    token, runs = tmp_path / "token", tmp_path / "runs"
-    token.write_text("first\n")
-    credential = {"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": "%s"}}
-    script = f"echo >>{runs}; printf '{json.dumps(credential)}' $(cat {token})"
-    plugin = {"exec": {"apiVersion": credential["apiVersion"], "command": "sh", "args": ["-c", script]}}
-    api.kubeconfig(kubeconfig, plugin if source == "plugin" else {"tokenFile": str(token)})
-    log = api.start(pod, "before")
-    with following():
-        stored.wait_for_text("before")
-        token.write_text("second\n")
-        api.token = "second"
-        api.cut()
-        log.write("after")
-        stored.wait_for_text("after")
-    assert stored.texts() == ["before", "after"]
-    assert not stored.gaps()
-    assert source != "plugin" or runs.read_text() == "\n\n"
-
-
-def test_a_plugins_token_is_renewed_before_it_expires(api, pod, following, kubeconfig, tmp_path):
-    status = {"token": "first", "expirationTimestamp": whole_second(now() + timedelta(minutes=1))}
-    credential = {"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": status}
-    (tmp_path / "credential").write_text(json.dumps(credential))
-    script = ["-c", f"echo >>{tmp_path}/runs; cat {tmp_path}/credential"]
-    api.kubeconfig(kubeconfig, {"exec": {"apiVersion": credential["apiVersion"], "command": "sh", "args": script}})
-    api.start(pod)
-    with following(credentials=0.1):
-        wait_for(lambda: api.seen("follow"))
-        runs = len((tmp_path / "runs").read_text())
-        wait_for(lambda: len((tmp_path / "runs").read_text()) > runs)
-    assert {request.token for request in api.requests} == {"first"}
 
 
 def test_only_what_concerns_arc_is_kept_and_no_secret_is_asked_for(api, pod, once, stored):

@@ -4,27 +4,27 @@ import asyncio
 import asyncio.sslproto
 import json
 import os
+import re
 import socket
 import ssl
-import time
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from typing import Any
 
 import aiohttp
 
 from forensics import __version__
-from forensics.collector.cluster.credentials import Credentials, load_credentials
+from forensics.collector.cluster.credentials import Credentials, Login
+from forensics.collector.notices import Notices
 from forensics.collector.settings import Pace, Target
-from forensics.collector.threads import in_background
-from forensics.errors import ForensicsError
 
 Json = dict[str, Any]
 Query = Mapping[str, str | int]
 
-_PLUGIN_SECONDS = 120  # time for a login in a browser
 _LONGEST_RETRY_AFTER = 60
-_RELOAD_SECONDS = 2
+# How the API server ends a refusal that it passes on from a kubelet, and how a kubelet words its own.
+_FROM_KUBELET = re.compile(r"\( ?pods/log \S+\)$|\(user=.*, resource=nodes")
+_NO_ANSWER = "no answer in time"
 _NOT_KUBERNETES = "its answer is not that of a Kubernetes API server"
 
 
@@ -42,98 +42,126 @@ class ApiError(Exception):
         return self.status is None or self.status in (401, 429) or self.status >= 500
 
 
-class Api:
-    def __init__(self, session: aiohttp.ClientSession, target: Target, credentials: Credentials, pace: Pace) -> None:
-        self.credentials = credentials
-        self._session = session
-        self._target = target
-        self._pace = pace
-        self._reload: asyncio.Task[None] | None = None
-        self._reloaded_at = float("-inf")
-        self._refusal: str | None = None
+class KubeletRefusal(ApiError):
+    """A node's 401 or 403 to the API server. It says nothing about the user's credentials or rights."""
 
-    async def get(self, path: str, query: Query | None = None) -> Json:
-        async with self.stream(path, query or {}, silence=self._pace.answer) as response:
-            return parse_json(await response.read())
+
+class Api:
+    def __init__(self, session: aiohttp.ClientSession, login: Login, pace: Pace) -> None:
+        self.login = login
+        self._session = session
+        self._pace = pace
+
+    async def get(self, path: str) -> Json:
+        return await self._read(path, {}, self._pace.answer)
 
     async def get_page(self, path: str, query: Query) -> Json:
-        page = await self.get(path, query)
+        """A large cluster may take a minute over it. A server that answers nothing at all is given up on sooner."""
+        reading = asyncio.create_task(self._read(path, query, self._pace.listing))
+        dying = asyncio.create_task(self._wait_until_dead())
+        try:
+            await asyncio.wait((reading, dying), return_when=asyncio.FIRST_COMPLETED)
+            if not reading.done():
+                raise ApiError(None, _NO_ANSWER)
+        finally:
+            reading.cancel()
+            dying.cancel()
+        page = reading.result()
         if not isinstance(page.get("metadata"), dict) or "resourceVersion" not in page["metadata"]:
             raise ApiError(None, _NOT_KUBERNETES)
         return page
 
     @asynccontextmanager
-    async def stream(self, path: str, query: Query, silence: float | None) -> AsyncIterator[aiohttp.ClientResponse]:
+    async def stream(
+        self, path: str, query: Query, silence: float | None, head: float | None = None
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
         """A successful response. Every failure, in the body too, is an ApiError."""
         try:
-            response = await self._send(path, query, silence)
-            if response.status == 401:
-                response.release()
-                await self._reload_credentials()
-                response = await self._send(path, query, silence)
-            async with response:
-                if response.status != 200:
-                    raise await self._explain(response)
+            async with await self._open(path, query, silence, head or self._pace.answer) as response:
                 yield response
         except (aiohttp.ClientError, OSError) as error:
             raise ApiError(None, _describe(error)) from error
 
-    async def keep_credentials_fresh(self) -> None:
-        """Renews ahead of time, so that no dying pod's log waits for a plugin."""
-        while True:
-            await asyncio.sleep(self._pace.credentials)
-            with suppress(Exception):  # the old token serves until it is refused, and that is reported
-                await in_background(self.credentials.renew)
+    async def _read(self, path: str, query: Query, patience: float) -> Json:
+        async with self.stream(path, query, silence=patience, head=patience) as response:
+            return parse_json(await response.read())
 
-    async def _send(self, path: str, query: Query, silence: float | None) -> aiohttp.ClientResponse:
-        credentials = self.credentials
-        async with asyncio.timeout(self._pace.answer):
+    async def _open(self, path: str, query: Query, silence: float | None, head: float) -> aiohttp.ClientResponse:
+        credentials, may_renew = await self.login.current(), True
+        while (response := await self._send(credentials, path, query, silence, head)).status != 200:
+            refusal = await self._explain(response)
+            if path.endswith("/log") and await self._is_kubelets(refusal, credentials, path):
+                raise KubeletRefusal(refusal.status, str(refusal))
+            if refusal.status != 401:
+                raise refusal
+            if may_renew:
+                await self.login.replace(credentials)
+            if not may_renew or self.login.credentials == credentials:
+                raise ApiError(401, self._why_refused(refusal))
+            credentials, may_renew = self.login.credentials, False
+        self.login.note_accepted()
+        return response
+
+    async def _send(
+        self, credentials: Credentials, path: str, query: Query, silence: float | None, head: float
+    ) -> aiohttp.ClientResponse:
+        access = self.login.access
+        async with asyncio.timeout(head):
             return await self._session.get(
-                credentials.server + path,
+                access.server + path,
                 params=query,
-                headers={"Authorization": credentials.authorization} if credentials.authorization else None,
+                headers=credentials.headers,
                 ssl=credentials.tls,
-                server_hostname=credentials.server_name,
-                proxy=credentials.proxy,
+                server_hostname=access.cluster.get("tls-server-name") if access.is_encrypted else None,
+                proxy=access.proxy,
                 allow_redirects=False,
-                timeout=aiohttp.ClientTimeout(sock_read=silence),
+                timeout=aiohttp.ClientTimeout(connect=self._pace.answer, sock_read=silence),
             )
 
-    async def _reload_credentials(self) -> None:
-        """Hundreds of streams may be refused at once; they share one reload."""
-        if not self._reload or (self._reload.done() and time.monotonic() - self._reloaded_at > _RELOAD_SECONDS):
-            self._reload = asyncio.create_task(self._load_again())
-        await asyncio.shield(self._reload)
+    async def _status_of(self, credentials: Credentials, path: str) -> int:
+        async with await self._send(credentials, path, {}, None, self._pace.answer) as response:
+            return response.status
 
-    async def _load_again(self) -> None:
-        try:
-            # By name: the user may have switched the current context since.
-            self.credentials, self._refusal = await _load(self._target, self.credentials.context), None
-        except ForensicsError as error:
-            self._refusal = str(error)
-        self._reloaded_at = time.monotonic()
+    async def _wait_until_dead(self) -> None:
+        """Any answer shows life, a refusal too. A broken connection is for the request that we wait on to find."""
+        with suppress(TimeoutError):
+            while True:
+                await asyncio.sleep(self._pace.doubt)
+                with suppress(aiohttp.ClientError):
+                    await self._status_of(self.login.credentials, "/version")
+
+    async def _is_kubelets(self, refusal: ApiError, credentials: Credentials, log_path: str) -> bool:
+        """A gateway may have reworded a 401. Then it is not the user's if the same credentials get the log's pod."""
+        if refusal.status in (401, 403) and _FROM_KUBELET.search(str(refusal)):
+            return True
+        return refusal.status == 401 and await self._status_of(credentials, log_path.removesuffix("/log")) == 200
+
+    def _why_refused(self, refusal: ApiError) -> str:
+        if not self.login.access.is_encrypted:
+            return "its server asks for credentials, which are sent only to an https address"
+        reason = "" if str(refusal) in ("Unauthorized", "HTTP 401") else f" ({refusal})"
+        return self.login.failure or f"the credentials were refused{reason}"
 
     async def _explain(self, response: aiohttp.ClientResponse) -> ApiError:
-        async with asyncio.timeout(self._pace.answer):
+        async with response, asyncio.timeout(self._pace.answer):
             message = (await response.read()).decode(errors="replace").strip()
         with suppress(ValueError, KeyError, TypeError):
             message = str(json.loads(message)["message"])
-        if response.status == 401:
-            message = self._refusal or "the credentials were refused"
         wait = response.headers.get("Retry-After", "")
         retry_after = min(int(wait), _LONGEST_RETRY_AFTER) if wait.isdecimal() else 0
-        return ApiError(response.status, " ".join(message.split())[:300] or f"HTTP {response.status}", retry_after)
+        return ApiError(response.status, " ".join(message.split())[:400] or f"HTTP {response.status}", retry_after)
 
 
 @asynccontextmanager
-async def connect(target: Target, pace: Pace) -> AsyncIterator[Api]:
-    credentials = await _load(target, target.context)
-    _allow_many_connections()
-    connector = aiohttp.TCPConnector(limit=0, socket_factory=_probing_socket)
-    async with aiohttp.ClientSession(
-        connector=connector, headers={"User-Agent": f"forensics/{__version__}"}
-    ) as session:
-        yield Api(session, target, credentials, pace)
+async def connect(target: Target, notices: Notices, pace: Pace) -> AsyncIterator[Api]:
+    with closing(await Login.start(target, notices, pace)) as login:
+        _allow_many_connections()
+        async with aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, socket_factory=_probing_socket),
+            headers={"User-Agent": f"forensics/{__version__}"},
+            cookie_jar=aiohttp.DummyCookieJar(),
+        ) as session:
+            yield Api(session, login, pace)
 
 
 def parse_json(data: bytes) -> Json:
@@ -141,14 +169,6 @@ def parse_json(data: bytes) -> Json:
         if isinstance(parsed := json.loads(data.decode(errors="replace")), dict):
             return parsed
     raise ApiError(None, _NOT_KUBERNETES)
-
-
-async def _load(target: Target, context: str | None) -> Credentials:
-    try:
-        async with asyncio.timeout(_PLUGIN_SECONDS):
-            return await in_background(lambda: load_credentials(target.kubeconfig, context))
-    except TimeoutError:
-        raise ForensicsError("the kubeconfig's credential plugin does not answer; log in again with kubectl") from None
 
 
 def _allow_many_connections() -> None:
@@ -177,6 +197,8 @@ def _describe(error: Exception) -> str:
         return f"its certificate is not trusted ({getattr(error.certificate_error, 'verify_message', 'invalid')})"
     if isinstance(error, aiohttp.ClientSSLError | ssl.SSLError):
         return "the TLS connection failed"
+    if isinstance(error, aiohttp.ClientProxyConnectionError):
+        return f"the proxy at {error.host}:{error.port} cannot be reached"
     if isinstance(error, aiohttp.ClientConnectorDNSError):
         return "its name does not resolve"
     if isinstance(error, aiohttp.ClientHttpProxyError):
@@ -184,7 +206,7 @@ def _describe(error: Exception) -> str:
     if isinstance(error, aiohttp.InvalidURL | aiohttp.NonHttpUrlClientError):
         return "its address is not an http or https URL"
     if isinstance(error, TimeoutError):
-        return "no answer in time"
+        return _NO_ANSWER
     if isinstance(error, OSError) and error.errno:
         return os.strerror(error.errno).lower()
     return "the connection broke"

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 import aiohttp
 
-from forensics.collector.cluster.api import Api, ApiError, Json, Query
+from forensics.collector.cluster.api import Api, ApiError, Json, KubeletRefusal, Query
 from forensics.collector.cluster.containers import ContainerRun, container_runs
 from forensics.collector.following.backlog import Backlog
 from forensics.collector.following.cursor import Splitter, stamp_of
@@ -20,6 +20,10 @@ from forensics.times import now, parse_time
 _POLL_SECONDS = 1
 _DRAIN_SECONDS = 0.4  # for lines that are on their way when the collector is stopped
 _LAST_WORDS_SECONDS = 5  # a healthy stream ends within a second or two of its container
+_KUBELET_REMEDIES = {
+    401: "check the API server's --kubelet-client-certificate against the kubelet's clientCAFile",
+    403: "bind the ClusterRole system:kubelet-api-admin to the API server's user",
+}
 
 
 class _OtherRun(ApiError):
@@ -38,6 +42,7 @@ class Follower:
         self._notices = notices
         self._pace = pace
         self._namespace = pod["metadata"]["namespace"]
+        self._node = pod["spec"].get("nodeName")
         self._path = f"/api/v1/namespaces/{self._namespace}/pods/{pod['metadata']['name']}"
         self._may_restart = pod["spec"].get("restartPolicy") != "Never" or _is_sidecar(pod, run.key.container)
         self._gone_at: datetime | None = None
@@ -50,6 +55,7 @@ class Follower:
         self._reached_end = False  # or is waiting there for more
         self._trouble: ApiError | None = None
         self._refused_since: float | None = None
+        self._denials = 0  # in a row
 
     def update(self, run: ContainerRun | None) -> None:
         """None: the pod was deleted, or the container has restarted twice, so this log can't be opened again."""
@@ -95,10 +101,15 @@ class Follower:
             if self._gives_up(error):
                 return True
             await asyncio.sleep(error.retry_after)
-        pause = _POLL_SECONDS if self._polling else self._pace.retry(time.monotonic() - self._changed_at)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._changed.wait(), began + pause - time.monotonic())
+            await asyncio.wait_for(self._changed.wait(), began + self._pause() - time.monotonic())
         return False
+
+    def _pause(self) -> float:
+        """A right that is missing is not granted in a moment. A change to the container ends any pause."""
+        if self._denials and not self._stopped_at:
+            return min(3.0 ** min(self._denials - 1, 9), self._pace.refused)
+        return _POLL_SECONDS if self._polling else self._pace.retry(time.monotonic() - self._changed_at)
 
     async def _read_plainly(self) -> bool:
         """Whether this was the last read."""
@@ -112,7 +123,7 @@ class Follower:
         asked_at, splitter, backlog, empty = now(), Splitter(), Backlog(), True
         silence = None if follow else self._pace.answer
         async with self._api.stream(f"{self._path}/log", self._query(run, follow), silence) as response:
-            self._trouble, self._reached_end = None, follow
+            self._trouble, self._reached_end, self._denials = None, follow, 0
             while chunk := await self._next_chunk(response, follow):
                 if block := splitter.feed(chunk):
                     if empty and not self._record.cursor.continues(block):
@@ -196,9 +207,18 @@ class Follower:
 
     def _note(self, error: ApiError) -> None:
         self._trouble = error if self.run.started else None
-        if error.status == 403:
+        self._denials = self._denials + 1 if error.status == 403 or isinstance(error, KubeletRefusal) else 0
+        if isinstance(error, KubeletRefusal):
+            kubelet = f"the kubelet of node {self._node}" if self._node else "a kubelet"
+            self._trouble = self._trouble and ApiError(error.status, f"{kubelet} refuses the API server: {error}")
+            self._notices.warn_once(
+                ("kubelet", error.status),
+                f"{kubelet} refuses the API server ({error.status}: {error}), so its logs cannot be read; your own "
+                f"login is fine, and the cluster's administrator should {_KUBELET_REMEDIES[error.status or 0]}",
+            )
+        elif error.status == 403:
             rule = f"get on pods/log in namespace {self._namespace}"
-            self._notices.warn_once("pods/log", f"not allowed to read logs; grant {rule}")
+            self._notices.warn_once("pods/log", f"not allowed to read logs ({error}); grant {rule}")
         elif error.status == 200 and "fsnotify watcher" in str(error):
             self._polling = True
             advice = "raise fs.inotify.max_user_instances there"
@@ -209,8 +229,8 @@ class Follower:
         waited = time.monotonic() - self._changed_at
         refused = self.run.ended and error.status in (200, 400)
         self._refused_since = (self._refused_since or time.monotonic()) if refused else None
-        if self._stopped_at and error.status != 429 and waited > 1:
-            self._record.abandon(self.run, f"the log was not served: {error}")
+        if self._stopped_at and error.status != 429 and (waited > 1 or self._denials):
+            self._record.abandon(self.run, f"the log was not served: {self._trouble or error}")
         elif self._refused_since and time.monotonic() - self._refused_since > self._pace.answer:
             self._record.finish(self.run, f"the log is no longer served: {error}")
         else:

@@ -72,7 +72,8 @@ async def serving_metrics(figures: Figures, address: str, port: int) -> AsyncIte
 
 async def _listen(runner: web.AppRunner, address: str, port: int) -> None:
     try:
-        await web.TCPSite(runner, address, port).start()
+        # On its own, :: would leave IPv4 out, and fail where there is no IPv6.
+        await web.TCPSite(runner, None if address == "::" else address, port).start()
     except (OSError, UnicodeError) as error:
         number = getattr(error, "errno", None) or 0
         reason = os.strerror(number) if number > 0 else "no such address"

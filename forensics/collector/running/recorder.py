@@ -40,7 +40,7 @@ class Recorder:
     def __init__(
         self, api: Api, sink: Sink, stored: Stored, assignment: Assignment, notices: Notices, tasks: asyncio.TaskGroup
     ) -> None:
-        self.context = api.credentials.context
+        self.context = api.login.access.context
         self.cluster = assignment.cluster or self.context
         where = f" in {', '.join(assignment.namespaces)}" if assignment.namespaces else ""
         self.nothing_found = f"found none of ARC's pods or objects{where} in context {self.context}"
@@ -68,6 +68,8 @@ class Recorder:
 
     def require_arc(self) -> None:
         if not self.sees_arc:
+            if trouble := self.watches.arc_unlisted:
+                raise ForensicsError(f"cannot list ARC's objects in context {self.context}: {trouble}; try again")
             raise ForensicsError(f"{self.nothing_found}; check --context and -n")
         self.warn_of_missing_parts()
 
@@ -102,8 +104,8 @@ class Recorder:
 @asynccontextmanager
 async def recording(assignment: Assignment, notices: Notices) -> AsyncIterator[Recorder]:
     """A recorder that has listed nothing yet. On leaving, all that it read is stored."""
-    async with connect(assignment.target, assignment.pace) as api:
-        cluster = assignment.cluster or api.credentials.context
+    async with connect(assignment.target, notices, assignment.pace) as api:
+        cluster = assignment.cluster or api.login.access.context
         scopes = await find_scopes(api, assignment.namespaces, notices)
         stored = await _resume(assignment.store, cluster, notices)
         with _first_error(), Intake(assignment.store, cluster=cluster, redact=assignment.redact) as intake:
@@ -111,7 +113,7 @@ async def recording(assignment: Assignment, notices: Notices) -> AsyncIterator[R
                 recorder = Recorder(api, Sink(intake), stored, assignment, notices, tasks)
                 recorder.watches.create(scopes, stored)
                 tasks.create_task(recorder.sink.run(assignment.pace.flush))
-                recorder.spawn(api.keep_credentials_fresh())
+                recorder.spawn(api.login.keep_fresh())
                 yield recorder
                 await recorder.close()
 

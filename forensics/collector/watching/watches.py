@@ -20,6 +20,7 @@ class Watches:
     def __init__(self, api: Api, sink: Sink, notices: Notices, pace: Pace, on: Callable[[Revision], None]) -> None:
         self.all: list[Watch] = []
         self.kinds_missing = False
+        self.arc_unlisted: ApiError | None = None  # why some of ARC's objects may have gone unseen
         self._api = api
         self._sink = sink
         self._notices = notices
@@ -52,11 +53,16 @@ class Watches:
             watch.close()
 
     async def _list(self, watch: Watch) -> None:
+        began = time.monotonic()
         for _ in range(_LIST_TRIES):
             error = await self._turn(watch, seconds=None)
             if not error or not (error.passing or error.status == 410):
                 return
+            if error.status is None and time.monotonic() - began > self._pace.answer:
+                break  # one long silence is enough for someone who waits
             await asyncio.sleep(max(error.retry_after, self._pace.retry(0)))
+        if watch.resource.is_arc:
+            self.arc_unlisted = error
 
     async def _keep(self, watch: Watch) -> None:
         well_at = time.monotonic()

@@ -36,7 +36,7 @@ spec:
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - collect
-            - --metrics-address=0.0.0.0
+            - "--metrics-address=::"
             - --metrics-port={{ .Values.metrics.port }}
             {{- if or .Values.cluster .Values.bucket.url }}
             - {{ required "set `cluster` to this cluster's name: it tells its rows apart in the bucket" .Values.cluster | printf "--cluster=%s" | quote }}
