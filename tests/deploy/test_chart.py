@@ -69,6 +69,11 @@ def test_a_bucket_and_patterns_reach_the_collector_as_written():
 
 
 @pytest.mark.services
+def test_the_probes_are_served_in_both_address_families():
+    assert "--metrics-address=::" in collector_of(render())["args"]
+
+
+@pytest.mark.services
 def test_rules_are_mounted_as_written():
     rule = "/*\ntitle = \"Café: {{ down }}\"\n*/\n\tFROM lines WHERE text <> '\\d'\n"
     manifests = render(rules={"our-proxy": rule})

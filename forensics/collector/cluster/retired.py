@@ -1,0 +1,3 @@
+"""Delete this with `kubernetes` in pyproject.toml: lint-imports stops at a protected module that nothing imports."""
+
+import kubernetes  # noqa: F401
