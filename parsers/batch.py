@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from forensics.parsers.base.decoding import Page
 from forensics.parsers.base.layout import Identity
+from forensics.parsers.base.page import Page
 from forensics.parsers.blocks import BLOCK_FORMATS, find_starts, read_blocks
 from forensics.parsers.formats.lines import RECORD_START, STREAM
 from forensics.parsers.platforms import shipped

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from forensics.parsers.base.decoding import Page
 from forensics.parsers.base.limits import Refusal
+from forensics.parsers.base.page import Page
 from forensics.parsers.kubectl import describe, tables
 from forensics.parsers.platforms import csv_export
 from forensics.parsers.rows.records import Records

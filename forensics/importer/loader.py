@@ -1,5 +1,6 @@
 """Gathers pages into batches, parses them, and hands the rows and their coverage to the store."""
 
+import re
 from collections import deque
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,9 +9,10 @@ from typing import Any
 
 import polars as pl
 
+from forensics.importer.garbage import garbled_captures
 from forensics.importer.results import FileResult
 from forensics.intake import Intake
-from forensics.parsers.base.decoding import PAGE_CHARACTERS
+from forensics.parsers.base.page import PAGE_CHARACTERS
 from forensics.parsers.base.stamps import TIME
 from forensics.parsers.batch import BatchParser, Piece
 from forensics.parsers.rows.github import JOB_COLUMNS
@@ -24,6 +26,7 @@ _STREAM = {"capture": pl.String, "source": pl.String, **IDENTITY_COLUMNS}
 _MOST_UNWRITTEN = 4  # batches: enough for parsing to go on while the store writes a file
 _SPANS = pl.Schema({**_STREAM, "since": TIME, "until": TIME})
 _LOG_COLUMNS = [name for name in SCHEMAS["logs"].names if name != "cluster"]
+_ANCHOR = re.compile(r"&(?<=[\s\[,]&)[\w-]+\s")  # with YAML's aliases, a short page may give a batch's worth of rows
 
 
 class Loader:
@@ -42,7 +45,7 @@ class Loader:
             self._parse_pending()
         self._pending[piece.capture] = (piece, result)
         self._pending_size += len(piece.page.text)
-        if self._pending_size >= PAGE_CHARACTERS or not piece.page.whole_file:
+        if self._pending_size >= PAGE_CHARACTERS or not piece.page.whole_file or _ANCHOR.search(piece.page.text):
             self._parse_pending()
 
     def add_rows(self, table: Table, rows: pl.DataFrame) -> None:
@@ -67,7 +70,11 @@ class Loader:
         pending, self._pending, self._pending_size = self._pending, {}, 0
         if not pending:
             return
-        logs = self._parser.parse([piece for piece, _ in pending.values()])
+        pieces = [piece for piece, _ in pending.values()]
+        logs = self._parser.parse(pieces)
+        for capture in garbled_captures(logs, pieces):
+            pending.pop(capture)[1].is_binary = True
+            logs = logs.filter(pl.col("capture") != capture)
         results = {capture: result for capture, (_, result) in pending.items()}
         sources = {capture: result.source for capture, result in results.items()}
         logs = logs.with_columns(source=pl.col("capture").replace_strict(sources, return_dtype=pl.String))
@@ -106,8 +113,7 @@ class Loader:
 
     def _count_records(self, piece: Piece, result: FileResult) -> None:
         records = piece.records
-        result.problem = result.problem or next(iter(records.refusals), None)
-        result.lines += piece.page.line_count
+        result.refusal = result.refusal or next(iter(records.refusals), None)
         result.shapes |= records.shapes
         result.left_out.update(records.left_out)
         result.rows += {table: len(getattr(records, table)) for table in _RECORD_TABLES}

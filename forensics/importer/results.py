@@ -8,7 +8,9 @@ from datetime import datetime
 @dataclass
 class FileResult:
     source: str
-    problem: str | None = None  # why the file, or the rest of it, was not read
+    problems: list[str] = field(default_factory=list)  # why the file, or a part of it, was not read
+    refusal: str | None = None  # the first document that a parser would not read
+    is_binary: bool = False
     lines: int = 0
     plain_lines: int = 0  # stored as written, in no known format
     rows: Counter[str] = field(default_factory=Counter)  # by table
@@ -17,6 +19,12 @@ class FileResult:
     shapes: set[str] = field(default_factory=set)  # wrappers, documents and tables
     first: datetime | None = None
     last: datetime | None = None
+
+    @property
+    def problem(self) -> str | None:
+        if self.is_binary:
+            return "it is not text, nor a gz, zst, bz2, xz, zip or tar file; export the logs as text"
+        return "; also, ".join(filter(None, [*self.problems, self.refusal])) or None
 
     @property
     def understood_lines(self) -> int:

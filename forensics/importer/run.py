@@ -15,9 +15,9 @@ from forensics.importer.results import FileResult
 from forensics.importer.sources import Source, find_sources
 from forensics.importer.stored import PARQUET_MARK, read_stored_rows, table_at
 from forensics.intake import Intake
-from forensics.parsers.base.decoding import read_pages
 from forensics.parsers.base.layout import identity_of
 from forensics.parsers.base.limits import Refusal
+from forensics.parsers.base.paging import Pager
 from forensics.parsers.batch import Piece
 from forensics.parsers.blocks import BLOCK_FORMATS
 from forensics.progress import working
@@ -47,7 +47,7 @@ def import_paths(paths: list[str], intake: Intake, *, as_format: str | None = No
         loader.finish()
     for result in reader.results:
         if as_format in BLOCK_FORMATS and result.lines and result.lines == result.rows["logs"] and not result.shapes:
-            result.problem = result.problem or f"it holds no {as_format}, and is stored as log lines; leave out --as"
+            result.problems.append(f"it holds no {as_format}, and is stored as log lines; leave out --as")
     return reader.results
 
 
@@ -69,15 +69,15 @@ class _Reader:
         except Refusal as refusal:
             if isinstance(refusal, ArchiveRefusal) and depth:
                 raise
-            result.problem = str(refusal)
+            result.problems.append(str(refusal))
         except DAMAGE as error:
             if isinstance(error, OSError) and error.strerror:
-                result.problem = f"{error.strerror}; check the file and its permissions"
+                result.problems.append(f"{error.strerror}; check the file and its permissions")
             else:
                 budget.damage.append(str(error))
         if budget.damage:
             cause = " ".join(budget.damage[0].split())
-            result.problem = f"it is damaged or cut short ({cause}); what came before is kept, so copy it again"
+            result.problems = [f"it is damaged or cut short ({cause}); what came before is kept, so copy it again"]
             budget.damage.clear()
         if result.problem or len(self.results) == listed:  # an archive that is whole is listed by its members
             self.results.append(result)
@@ -108,9 +108,16 @@ def _stored_rows(table: Table, stream: io.BufferedReader, budget: Budget, result
 
 def _pages(source: Source, stream: io.BufferedReader, result: FileResult) -> _Content:
     identity, capture = identity_of(source.path), ""
-    for page in read_pages(stream):
-        capture = capture or _capture(source.name, source.size, identity, page.text)
-        yield Piece(capture, identity, page), result
+    pager = Pager(stream)
+    try:
+        for page in pager.pages():
+            capture = capture or _capture(source.name, source.size, identity, page.text)
+            yield Piece(capture, identity, page), result
+            if result.is_binary:
+                return
+    finally:
+        result.lines = pager.lines_read
+        result.problems += pager.problems
 
 
 def _capture(*parts: object) -> str:

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from forensics.parsers.base.decoding import Page
+from forensics.parsers.base.page import Page
 from forensics.parsers.base.stamps import parse_stamp
 from forensics.parsers.base.values import Document, dig
 from forensics.parsers.formats.lines import RECORD_START

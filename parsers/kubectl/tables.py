@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from forensics.parsers.base.decoding import Page
+from forensics.parsers.base.page import Page
 from forensics.parsers.base.values import Document
 from forensics.parsers.formats.lines import RECORD_START
 from forensics.parsers.kubectl import event_lines, pod_lines, resource_lines

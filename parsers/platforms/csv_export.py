@@ -3,8 +3,9 @@
 import csv
 from collections.abc import Iterator
 
-from forensics.parsers.base.decoding import CSV_HEADER, Page
 from forensics.parsers.base.limits import DOCUMENT_CHARACTERS
+from forensics.parsers.base.page import Page
+from forensics.parsers.base.paging import CSV_HEADER
 from forensics.parsers.platforms.exports import entries_of, is_export_header
 from forensics.parsers.rows.records import Entry, Records
 

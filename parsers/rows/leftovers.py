@@ -5,8 +5,9 @@ Such a line reaches redaction without the lines around it, so none is taken from
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 
-from forensics.parsers.base.decoding import Page
+from forensics.parsers.base.page import Page
 from forensics.parsers.base.values import compact
 from forensics.parsers.rows.records import Entry
 
@@ -33,13 +34,14 @@ def is_complaint(line: str) -> bool:
 def open_lines(lines: list[str], start: int, end: int, *, with_spec: bool = True) -> Iterator[int]:
     """The indexes of the lines that are in no private section. Any part of an unknown kind's spec may be a secret."""
     private: int | None = None  # the column of the section's key
+    is_private_key = cache(_PRIVATE_KEY.match)  # the items of a List repeat most of their lines
     for index in range(start, end):
         line = lines[index]
         content = line.lstrip()
         indent = len(line) - len(content)
         if not content or (private is not None and (indent > private or (indent == private and content[0] == "-"))):
             continue
-        opens = _PRIVATE_KEY.match(line) or (not with_spec and _SPEC.match(line))
+        opens = is_private_key(line) or (not with_spec and _SPEC.match(line))
         private = len(line) - len(line.lstrip(" \t-")) if opens else None
         if not opens:
             yield index
@@ -47,7 +49,8 @@ def open_lines(lines: list[str], start: int, end: int, *, with_spec: bool = True
 
 def untaken(page: Page, indexes: Iterable[int], taken: object, certain: Collection[int] = ()) -> list[Entry]:
     """The lines that are `certain`, or speak of a fault with a word that is nowhere in what was taken."""
-    chosen = [index for index in indexes if index in certain or _FAULT.search(page.lines[index])]
+    speaks_of_fault = cache(_FAULT.search)
+    chosen = [index for index in indexes if index in certain or speaks_of_fault(page.lines[index])]
     known = set(_WORD.findall(compact(taken).replace("\\n", " ").lower())) if chosen else set()
     return [
         Entry(page.first_line + index, page.lines[index])

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from forensics.parsers.base.decoding import Page
 from forensics.parsers.base.limits import NESTING, too_deep
+from forensics.parsers.base.page import Page
 from forensics.parsers.platforms.exports import is_record
 from forensics.parsers.rows.leftovers import open_lines, untaken
 from forensics.parsers.rows.records import Entry, Records
@@ -72,7 +72,10 @@ def _skip(text: str, offset: int) -> int:
 def read(page: Page, start: int, records: Records) -> int:
     line = page.first_line + start
     try:
-        nodes, end = _decode(page.lines, start, line)
+        if page.is_list_part and not start:  # known to be whole, so no line needs a look of its own
+            nodes, end = _values(page.text, line), page.line_count
+        else:
+            nodes, end = _decode(page.lines, start, line)
     except RecursionError:
         raise too_deep() from None
     reader = DocumentReader(records, "JSON")

@@ -2,54 +2,55 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import yaml
 
 from forensics.parsers.base.limits import NESTING, YAML_ALIASED_NODES, Refusal, too_deep
+from forensics.parsers.base.page import Aliases
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MOST_REPAIRS = 30
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_INTEGER = re.compile("0|-?[1-9][0-9]{0,18}")
 _SCALAR_LINE = re.compile(r"(\s*(?:- )?[\w./-]+: +|\s*- )(\S.*)")
+_CHARACTERS_PER_VALUE = 16  # a long text counts as several values
 
 
-@dataclass
+@dataclass(slots=True)
 class YamlNode:
-    node: yaml.Node
-    first_line: int
+    """JSON's types only: a time stays the text that Kubernetes wrote, and no tag runs anything."""
 
-    @cached_property
-    def value(self) -> Any:
-        return _plain(self.node)
-
-    @property
-    def line(self) -> int:
-        return self.first_line + int(self.node.start_mark.line)
+    value: Any
+    line: int
+    size: int  # in values, with every alias expanded
+    depth: int = 0
+    children: "Sequence[YamlNode] | dict[str, YamlNode]" = ()
 
     def items(self, *path: str) -> Iterator["YamlNode"]:
-        node = self.node
+        node = self
         for key in path:
-            node = {str(name.value): child for name, child in node.value}.get(key, node)
-        children = node.value if isinstance(node, yaml.SequenceNode) else []
-        return (YamlNode(child, self.first_line) for child in children)
+            node = dict(node.members()).get(key, node)
+        return iter(() if isinstance(node.children, dict) else node.children)
 
     def members(self) -> Iterator[tuple[str, "YamlNode"]]:
-        pairs = self.node.value if isinstance(self.node, yaml.MappingNode) else []
-        return ((str(name.value), YamlNode(child, self.first_line)) for name, child in pairs)
+        return iter(self.children.items() if isinstance(self.children, dict) else ())
 
 
-def load_leniently(lines: list[str], first_line: int) -> tuple[YamlNode | None, list[int]]:
+def load_leniently(
+    lines: list[str], first_line: int, aliases: Aliases, *, in_list: bool
+) -> tuple[YamlNode | None, list[int]]:
     """Placeholders such as `***` and cut lines are not YAML: each is quoted, or else skipped and its index returned."""
     lines, skipped = list(lines), list[int]()
+    earlier = aliases.list_anchors if in_list else {}
     for _ in range(_MOST_REPAIRS):
-        text = "\n".join(lines)
+        anchors = ChainMap[str, YamlNode | None]({}, earlier)
         try:
-            _check_limits(text)
-            node = yaml.compose(text, _Loader)
+            builder = _Builder("\n".join(lines), first_line, anchors, aliases.expanded)
+            node = builder.document()
         except yaml.MarkedYAMLError as error:
             index = _line_at_fault(error, lines)
             lines[index] = _quoted(lines[index])
@@ -57,7 +58,9 @@ def load_leniently(lines: list[str], first_line: int) -> tuple[YamlNode | None, 
         except (yaml.YAMLError, ValueError):
             break
         else:
-            return (YamlNode(node, first_line) if node else None), sorted(set(skipped))
+            aliases.expanded = builder.expanded
+            earlier.update(anchors.maps[0])
+            return node, sorted(set(skipped))
     return None, []
 
 
@@ -75,40 +78,83 @@ def _quoted(line: str) -> str:
     return found[1] + json.dumps(found[2].lstrip("\"'"), ensure_ascii=False)
 
 
-def _check_limits(text: str) -> None:
-    """Measures the document from its events, before anything is built from it."""
-    open_nodes: list[tuple[str | None, int]] = []
-    sizes: dict[str | None, int] = {}
-    size = aliased = deepest = 0
-    for event in yaml.parse(text, _Loader):
-        if isinstance(event, yaml.CollectionStartEvent):
-            open_nodes.append((event.anchor, size))
-            sizes[event.anchor] = YAML_ALIASED_NODES + 1  # an alias to a node that is still open never ends
-            size, deepest = size + 1, max(deepest, len(open_nodes))
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, size_before = open_nodes.pop()
-            sizes[anchor] = size - size_before
-        elif isinstance(event, yaml.ScalarEvent):
-            sizes[event.anchor] = 1 + len(event.value) // 16
-            size += sizes[event.anchor]
-        elif isinstance(event, yaml.AliasEvent):
-            size, aliased = size + sizes.get(event.anchor, 0), aliased + sizes.get(event.anchor, 0)
-        if deepest > NESTING:
+class _Builder:
+    """Builds from the parser's events. An alias shares its anchor's value, so counting it costs nothing."""
+
+    def __init__(self, text: str, first_line: int, anchors: ChainMap[str, YamlNode | None], expanded: int) -> None:
+        self._next_event: Any = _Loader(text).get_event
+        self._first_line = first_line
+        self._anchors = anchors
+        self.expanded = expanded
+
+    def document(self) -> YamlNode | None:
+        self._next_event()  # the stream's start
+        if isinstance(self._next_event(), yaml.StreamEndEvent):
+            return None
+        node = self._node(self._next_event(), 0)
+        self._next_event()  # the document's end
+        if not isinstance(event := self._next_event(), yaml.StreamEndEvent):
+            raise yaml.MarkedYAMLError(problem="a second document", problem_mark=event.start_mark)
+        return node
+
+    def _node(self, event: Any, depth: int) -> YamlNode:
+        if isinstance(event, yaml.AliasEvent):
+            return self._aliased(event, depth)
+        line = self._first_line + event.start_mark.line
+        if isinstance(event, yaml.ScalarEvent):
+            node = YamlNode(_scalar(event), line, 1 + len(event.value) // _CHARACTERS_PER_VALUE)
+        elif depth >= NESTING:
             raise too_deep()
-        if aliased > YAML_ALIASED_NODES:
-            raise Refusal(f"a document's YAML aliases expand to over {YAML_ALIASED_NODES:,} values")
+        else:
+            if event.anchor:
+                self._anchors[event.anchor] = None  # an alias to a node that is still open never ends
+            is_mapping = isinstance(event, yaml.MappingStartEvent)
+            node = self._mapping(line, depth + 1) if is_mapping else self._sequence(line, depth + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = node
+        return node
+
+    def _aliased(self, event: Any, depth: int) -> YamlNode:
+        if event.anchor not in self._anchors:
+            raise yaml.MarkedYAMLError(problem="an alias with no anchor", problem_mark=event.start_mark)
+        node = self._anchors[event.anchor]
+        if node is None or self.expanded + node.size > YAML_ALIASED_NODES:
+            raise Refusal(f"a document takes the file's YAML aliases past {YAML_ALIASED_NODES:,} values")
+        if depth + node.depth > NESTING:
+            raise too_deep()
+        self.expanded += node.size
+        return node
+
+    def _sequence(self, line: int, depth: int) -> YamlNode:
+        children: list[YamlNode] = []
+        node = YamlNode([], line, 1, 1, children)
+        while not isinstance(event := self._next_event(), yaml.SequenceEndEvent):
+            children.append(child := self._child(node, event, depth))
+            node.value.append(child.value)
+        return node
+
+    def _mapping(self, line: int, depth: int) -> YamlNode:
+        children: dict[str, YamlNode] = {}
+        node = YamlNode({}, line, 1, 1, children)
+        while not isinstance(event := self._next_event(), yaml.MappingEndEvent):
+            key = self._child(node, event, depth).value
+            name = event.value if isinstance(event, yaml.ScalarEvent) else key
+            child = self._child(node, self._next_event(), depth)
+            if isinstance(name, str):
+                children[name], node.value[name] = child, child.value
+        if isinstance(merged := node.value.pop("<<", None), dict):
+            node.value = {**merged, **node.value}
+        return node
+
+    def _child(self, parent: YamlNode, event: Any, depth: int) -> YamlNode:
+        child = self._node(event, depth)
+        parent.size += child.size
+        if child.depth >= parent.depth:
+            parent.depth = child.depth + 1
+        return child
 
 
-def _plain(node: yaml.Node, depth: int = 0) -> Any:
-    """JSON's types only: a time stays the text that Kubernetes wrote, and no tag runs anything."""
-    if depth > NESTING:  # aliases can stack deeper than anything written
-        raise too_deep()
-    if isinstance(node, yaml.SequenceNode):
-        return [_plain(child, depth + 1) for child in node.value]
-    if isinstance(node, yaml.MappingNode):
-        pairs = {key.value: _plain(child, depth + 1) for key, child in node.value if isinstance(key.value, str)}
-        merged = pairs.pop("<<", None)
-        return {**merged, **pairs} if isinstance(merged, dict) else pairs
-    if getattr(node, "style", None):
-        return node.value
-    return int(node.value) if re.fullmatch("0|-?[1-9][0-9]{0,18}", node.value) else _WORDS.get(node.value, node.value)
+def _scalar(event: yaml.ScalarEvent) -> Any:
+    if event.style:
+        return event.value
+    return int(event.value) if _INTEGER.fullmatch(event.value) else _WORDS.get(event.value, event.value)

@@ -2,10 +2,11 @@
 
 import re
 
-from forensics.parsers.base.decoding import Page
+from forensics.parsers.base.limits import Refusal
+from forensics.parsers.base.page import Page
 from forensics.parsers.formats.lines import RECORD_START
 from forensics.parsers.rows.leftovers import is_complaint, open_lines, untaken
-from forensics.parsers.rows.records import Records
+from forensics.parsers.rows.records import Entry, Records
 from forensics.parsers.structured.documents import DocumentReader
 
 _OPENING_KEYS = (
@@ -41,8 +42,12 @@ def _read_document(page: Page, start: int, records: Records) -> int:
     # PyYAML is slow to import, and most input has no YAML
     from forensics.parsers.structured.yaml_loading import load_leniently
 
-    node, skipped = load_leniently(lines, page.first_line + start)
     secret = _SECRET.search("\n".join(lines))
+    try:
+        node, skipped = load_leniently(lines, page.first_line + start, page.aliases, in_list=page.is_list_part)
+    except Refusal as refusal:
+        _keep_refused(page, range(start, end), records, refusal, secret and secret[1])
+        return end
     left_out = len(records.left_out)
     if not (node and DocumentReader(records, "YAML").read(node)):
         if not secret:
@@ -52,6 +57,16 @@ def _read_document(page: Page, start: int, records: Records) -> int:
     indexes = open_lines(page.lines, start, end, with_spec=len(records.left_out) == left_out)
     records.entries += untaken(page, indexes, node and node.value, certain=unread)
     return end
+
+
+def _keep_refused(page: Page, indexes: range, records: Records, refusal: Refusal, secret_kind: str | None) -> None:
+    """Its inner lines are not tried again, so the documents after it are read however many are refused."""
+    fate = "is left out" if secret_kind else "is stored as plain lines"
+    records.refusals = records.refusals or [f"{refusal} at line {page.first_line + indexes.start:,}, and {fate}"]
+    if secret_kind:
+        records.left_out.append(secret_kind)
+    else:
+        records.entries += [Entry(page.first_line + index, page.lines[index]) for index in indexes]
 
 
 def _indent(line: str) -> int:

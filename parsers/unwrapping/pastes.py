@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from forensics.parsers.base.decoding import PAGE_CHARACTERS, Page
+from forensics.parsers.base.page import PAGE_CHARACTERS, Page
 from forensics.parsers.base.stamps import CLOCK, DATE, STAMP, ZONE
 from forensics.parsers.formats.line_format import TEXT
 from forensics.parsers.formats.lines import RECORD_START

@@ -8,7 +8,6 @@ import zipfile
 import pytest
 
 from forensics.importer import archives
-from forensics.parsers.base import decoding
 from tests.importer.recording import Imported, pick
 from tests.importer.rewrites import tarred, zipped, zstd
 
@@ -92,12 +91,6 @@ def test_a_refusal_names_its_cause_and_the_other_files_load(tmp_path, content, c
     assert bad.rows["logs"] == (len(content.splitlines()) if "plain lines" in bad.problem else 0)
 
 
-def test_a_line_over_the_limit_is_refused_by_its_number(load):
-    imported = load(LINE * 2 + b"x" * (25 << 20))
-    assert "line 3 is over 16 MiB" in imported.result.problem
-    assert len(imported.logs) == 2
-
-
 @pytest.mark.parametrize("pack", [zipped, tarred])
 @pytest.mark.parametrize(("limit", "cause"), [("MAX_ENTRIES", "entries"), ("MAX_UNPACKED_BYTES", "unpacks to over")])
 def test_an_archives_size_and_entries_are_limited(load, monkeypatch, pack, limit, cause):
@@ -110,11 +103,6 @@ def test_archives_nest_only_so_deep(load):
     for _ in range(8):
         content = zipped({"a": content})
     assert "nests archives" in load(content).result.problem
-
-
-def test_a_document_is_only_so_large(load, monkeypatch):
-    monkeypatch.setattr(decoding, "DOCUMENT_CHARACTERS", 5000)
-    assert "one record a line" in load("[\n" + '{"line": "x"},\n' * 1000).result.problem
 
 
 def test_an_encrypted_member_is_named(load):

@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from forensics.parsers.base import decoding
+from forensics.parsers.base import paging
 from tests.conftest import SAMPLES
 from tests.importer import rewrites
 from tests.importer.recording import Imported, pick
@@ -63,7 +63,7 @@ def test_a_paste_changes_no_record(name, tmp_path):
 @pytest.mark.parametrize("name", ["CRI", "kubectl", "stern"])
 def test_where_a_large_file_is_cut_into_pages_changes_nothing(name, tmp_path, monkeypatch):
     whole = rewritten_logs(rewrites.WRAPPERS[name], tmp_path / "whole")
-    monkeypatch.setattr(decoding, "PAGE_CHARACTERS", 30_000)
+    monkeypatch.setattr(paging, "PAGE_CHARACTERS", 30_000)
     paged = rewritten_logs(rewrites.WRAPPERS[name], tmp_path / "paged")
     columns = ("source", "line", "pod", "time", "text", *MEANING)
     assert Counter(pick(paged.logs, *columns)) == Counter(pick(whole.logs, *columns))
