@@ -48,6 +48,7 @@ def test_lists_that_never_come_are_asked_for_once_and_not_taken_for_empty(api, o
         (401, UNAUTHORIZED, "--kubelet-client-certificate"),
         (401, "Unauthorized", "--kubelet-client-certificate"),
         (403, FORBIDDEN, "system:kubelet-api-admin"),
+        (403, FORBIDDEN.replace("kube-apiserver", "system:anonymous"), "--kubelet-client-certificate"),
     ],
 )
 def test_a_kubelets_refusal_is_not_the_users(api, kubeconfig, once, stored, tmp_path, capsys, status, message, advice):

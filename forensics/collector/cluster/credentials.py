@@ -8,7 +8,7 @@ import ssl
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
 from forensics.collector.cluster.access import WRITTEN_CREDENTIALS, Access, Unusable, content_of, find_access
@@ -92,7 +92,8 @@ class Login:
             self.credentials, self.failure = await self._obtain(self.credentials), None
         except ForensicsError as error:
             self.failure = str(error)
-        if _uses_plugin(self.access.user) and self._renewed_at > -math.inf:  # each run may open a browser
+        runs_program = _uses_plugin(self.access.user) or "auth-provider" in self.access.user
+        if runs_program and self._renewed_at > -math.inf:  # each run may open a browser
             self._pause = min(2 * self._pause, self._pace.credentials)
         self._renewed_at = time.monotonic()
 
@@ -101,7 +102,7 @@ class Login:
         with suppress(ForensicsError):
             found = await in_background(lambda: find_access(self._kubeconfig, self.access.context))
             if found.server == self.access.server:
-                self.access = found
+                self.access = replace(self.access, user=found.user)
 
     async def _obtain(self, old: Credentials | None) -> Credentials:
         try:

@@ -76,7 +76,7 @@ class _Malformed(Exception):
     pass
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader):  # type: ignore[misc]
     """To Go, a date or a lone = is text."""
 
 

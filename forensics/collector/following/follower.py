@@ -20,10 +20,6 @@ from forensics.times import now, parse_time
 _POLL_SECONDS = 1
 _DRAIN_SECONDS = 0.4  # for lines that are on their way when the collector is stopped
 _LAST_WORDS_SECONDS = 5  # a healthy stream ends within a second or two of its container
-_KUBELET_REMEDIES = {
-    401: "check the API server's --kubelet-client-certificate against the kubelet's clientCAFile",
-    403: "bind the ClusterRole system:kubelet-api-admin to the API server's user",
-}
 
 
 class _OtherRun(ApiError):
@@ -214,7 +210,7 @@ class Follower:
             self._notices.warn_once(
                 ("kubelet", error.status),
                 f"{kubelet} refuses the API server ({error.status}: {error}), so its logs cannot be read; your own "
-                f"login is fine, and the cluster's administrator should {_KUBELET_REMEDIES[error.status or 0]}",
+                f"login is fine, and the cluster's administrator should {_remedy_for(error)}",
             )
         elif error.status == 403:
             rule = f"get on pods/log in namespace {self._namespace}"
@@ -249,6 +245,13 @@ class Follower:
         self._changed_at = time.monotonic()
         if self._deadline and not self._deadline.expired():
             self._deadline.reschedule(asyncio.get_running_loop().time() + self._patience())
+
+
+def _remedy_for(refusal: KubeletRefusal) -> str:
+    """Rights for the anonymous user would open every container on the node to anyone."""
+    if refusal.status == 401 or "system:anonymous" in str(refusal):
+        return "check the API server's --kubelet-client-certificate against the kubelet's clientCAFile"
+    return "bind the ClusterRole system:kubelet-api-admin to the API server's user"
 
 
 def _is_sidecar(pod: Json, name: str) -> bool:
