@@ -1,43 +1,22 @@
-"""One host's REST API: its address, its pages, and its refusals in plain words."""
+"""One host's REST API: its pages, its downloads, and the time allowed for them."""
 
 import math
-import os
-import ssl
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
 from typing import Any
 
 import httpx
-import truststore
 
 from forensics import __version__
-from forensics.github.reference import parse_scope
-from forensics.github.tokens import how_to_sign_in, is_cloud, token_for
-from forensics.times import format_time
+from forensics.github.hosts import api_url
+from forensics.github.refusals import GitHubError, NotFound, number_in, reason_in, refusal
+from forensics.github.tokens import how_to_sign_in, token_for
+from forensics.github.transport import Transport, UnusableProxy
 
 TIMEOUT = httpx.Timeout(8.0, connect=3.0)
 _LONGEST_PAUSE = 3  # seconds that someone in a hurry would rather wait than go without the answer
 _MOST_PAGES = 100
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
-
-
-class GitHubError(Exception):
-    """Its message says what happened and what to do about it."""
-
-
-class NotFound(GitHubError):
-    pass
-
-
-class Forbidden(GitHubError):
-    """The token lacks a permission."""
-
-
-def api_url(host: str) -> str:
-    default = f"https://api.{host}" if is_cloud(host) else f"https://{host}/api/v3"
-    return (os.environ.get("GITHUB_API_URL", "").strip() or default).rstrip("/")
 
 
 class Client:
@@ -49,23 +28,22 @@ class Client:
             "User-Agent": f"forensics/{__version__}",
             "X-GitHub-Api-Version": "2022-11-28",
         }
+        self.host = host
+        token = token_for(host, chosen=host_chosen)
+        if token and not (token.isascii() and token.isprintable()):
+            raise GitHubError(f"the token for {host} has stray characters; {how_to_sign_in(host)}")
         try:
-            base = httpx.URL(api_url(host))
-            self.host = _owner_of(base) or host
-            token = token_for(self.host, chosen=host_chosen or bool(os.environ.get("GITHUB_API_URL")))
-            if token and not (token.isascii() and token.isprintable()):
-                raise GitHubError(f"the token for {self.host} has stray characters; {how_to_sign_in(self.host)}")
             self._http = httpx.Client(
-                base_url=base,
+                base_url=api_url(host),
                 # httpx drops this header when a redirect leaves the origin.
                 headers=headers | ({"Authorization": f"Bearer {token}"} if token else {}),
                 follow_redirects=True,
                 max_redirects=5,
                 timeout=TIMEOUT,
-                verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+                transport=Transport(),
             )
-        except (httpx.InvalidURL, ValueError, ImportError):
-            raise GitHubError("GITHUB_API_URL or the proxy setting is no http(s) URL; correct it") from None
+        except (httpx.InvalidURL, ValueError):
+            raise GitHubError("GITHUB_API_URL or the host is no http(s) URL; correct it") from None
         self.signed_in = token is not None
 
     def close(self) -> None:
@@ -86,8 +64,6 @@ class Client:
         with self._reaching(), closing(self._http.send(self._http.build_request("GET", path), stream=True)) as response:
             if response.status_code in (httpx.codes.NOT_FOUND, httpx.codes.GONE):
                 return
-            if response.history and not response.is_success:
-                raise GitHubError(f"{_origin(response.url)} answered {response.status_code}; check HTTPS_PROXY")
             if not response.is_success:
                 response.read()
                 raise self._refusal(response)
@@ -114,7 +90,7 @@ class Client:
 
     def _request(self, path: str, parameters: httpx.QueryParams) -> httpx.Response:
         response = self._send(path, parameters)
-        pause = _number(response, "retry-after", default=0 if response.is_server_error else None)
+        pause = number_in(response, "retry-after", default=0 if response.is_server_error else None)
         if response.is_error and pause is not None and pause <= _LONGEST_PAUSE:
             time.sleep(pause)
             response = self._send(path, parameters)
@@ -137,6 +113,8 @@ class Client:
         self._mind_deadline()
         try:
             yield
+        except UnusableProxy as error:
+            raise GitHubError(error) from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             address = self._address_in(error)
             if isinstance(error, httpx.TimeoutException):
@@ -170,47 +148,12 @@ class Client:
         return GitHubError(f"{address} did not answer as GitHub's API does; check the host, proxy and GITHUB_API_URL")
 
     def _refusal(self, response: httpx.Response) -> GitHubError:
-        status, sign_in = response.status_code, how_to_sign_in(self.host)
-        if status == httpx.codes.UNAUTHORIZED:
-            return GitHubError(f"it {'rejected the token' if self.signed_in else 'needs a token'} (401); {sign_in}")
-        if resumes := _rate_limit_end(response):
-            way_out = "try again then" if self.signed_in else f"for a higher one, {sign_in}"
-            return GitHubError(f"its rate limit is used up until {resumes}; {way_out}")
-        if status != httpx.codes.FORBIDDEN:
-            return GitHubError(f"it answered {status} {response.reason_phrase}; try again later, or pass --offline")
-        if "x-github-sso" in response.headers:
-            return GitHubError("the organization needs single sign-on (403); authorize the token for it")
-        way_out = "the token needs Actions: read, or the repo scope" if self.signed_in else sign_in
-        return Forbidden(f"it refused access (403); {way_out}")
+        if response.url.netloc == self._http.base_url.netloc:
+            return refusal(response, self.host, signed_in=self.signed_in)
+        said = f" ({reason})" if (reason := reason_in(response)) else ""
+        return GitHubError(f"{_origin(response.url)} answered {response.status_code}{said}; check HTTPS_PROXY")
 
 
 def _origin(url: httpx.URL) -> str:
     """Without the path and the query, which hold a download's signature."""
     return f"{url.scheme}://{url.netloc.decode()}"
-
-
-def _owner_of(base: httpx.URL) -> str | None:
-    """The GitHub whose own address this is. None for a gateway, which stands in for whichever host is asked."""
-    scope = parse_scope(str(base))
-    if scope and base.host not in _LOOPBACK and (is_cloud(scope[0]) or scope[1] == "api/v3"):
-        return scope[0].removeprefix("api.") if is_cloud(scope[0]) else scope[0]
-    return None
-
-
-def _number(response: httpx.Response, header: str, default: int | None = None) -> int | None:
-    value = response.headers.get(header, "")
-    return int(value) if value.isascii() and value.isdigit() and len(value) <= 10 else default
-
-
-def _rate_limit_end(response: httpx.Response) -> str | None:
-    if response.status_code not in (httpx.codes.FORBIDDEN, httpx.codes.TOO_MANY_REQUESTS):
-        return None
-    if (pause := _number(response, "retry-after")) is not None:
-        end = int(time.time()) + pause
-    elif _number(response, "x-ratelimit-remaining") == 0:
-        end = _number(response, "x-ratelimit-reset") or int(time.time()) + 60
-    elif response.status_code == httpx.codes.TOO_MANY_REQUESTS or "rate limit" in response.text.lower():
-        end = int(time.time()) + 60
-    else:
-        return None
-    return format_time(datetime.fromtimestamp(end, UTC).replace(tzinfo=None))

@@ -7,9 +7,10 @@ from contextlib import closing
 from functools import partial
 
 from forensics.github.asking import Found, Request, Topic
-from forensics.github.client import Client, Forbidden, GitHubError, NotFound
+from forensics.github.client import Client
 from forensics.github.failures import ended_badly, failure_requests
 from forensics.github.holds import GroupInUse, Stored, hold_requests, is_held
+from forensics.github.refusals import Forbidden, GitHubError, NotFound
 from forensics.github.repositories import Candidate
 from forensics.github.tokens import how_to_sign_in
 from forensics.parsers.rows.records import Row
@@ -80,9 +81,9 @@ def _send(client: Client, refusals: dict[Topic, str], request: Request) -> Found
         return request.send(client)
     except (Forbidden, NotFound) as error:
         # GitHub answers 404 where a token may not even know that a thing exists.
-        status = 404 if isinstance(error, NotFound) else 403
+        answer = error.answer if isinstance(error, Forbidden) else "404"
         sign_in = "" if client.signed_in else f"; {how_to_sign_in(client.host)}"
-        reason = f"it answered {status}, and that needs a token with {topic.permission}{sign_in}"
+        reason = f"it answered {answer}, and that needs a token with {topic.permission}{sign_in}"
     except GitHubError as error:
         reason = str(error)
     refusals.setdefault(topic, f"GitHub did not give {topic.name}: {reason}.")

@@ -1,17 +1,19 @@
 """Fetches jobs as rows for the store. Trouble never raises: it becomes a note beside the answer."""
 
+import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import groupby, islice
-from typing import Any
 
 import polars as pl
 
 from forensics.github.asking import sourced
-from forensics.github.client import Client, GitHubError, NotFound
+from forensics.github.attempts import Json, attempt_of, with_newest_attempt
+from forensics.github.client import Client
+from forensics.github.refusals import GitHubError, NotFound
 from forensics.github.repositories import Candidate, candidates
 from forensics.github.tokens import how_to_sign_in
 from forensics.parsers.base.values import list_of
@@ -27,16 +29,6 @@ _DEFAULT_WINDOW = timedelta(days=1)
 _STEPS_LAG = timedelta(seconds=30)  # GitHub may report a job's end before that of its last steps
 _SMALLEST_LIKELY_ID = 1_000_000
 _UNSTARTED = ("queued", "waiting", "pending")
-_HELD = ("pending", "waiting", "action_required")
-_WHY_NO_JOBS = {
-    "pending": "it waits for its concurrency group",
-    "waiting": "it waits for an environment's approval",
-    "action_required": "it waits for a maintainer's approval",
-    "startup_failure": "its workflow file could not start",
-    "cancelled": "it was cancelled before any was created",
-}
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -106,32 +98,24 @@ def _ask_about_run(client: Client, candidate: Candidate, question: Question) -> 
     notes = []
     if candidate.guessed_from:
         notes.append(f"The repository {candidate.host}/{candidate.repository} comes from {candidate.guessed_from}.")
-    if not jobs:
-        run = client.get(f"{actions}/runs/{run_id}")
-        state = str(run.get("conclusion") or run.get("status"))
-        why = _WHY_NO_JOBS.get(state, "GitHub has not created any yet")
-        notes.append(f"Run {run_id} has no jobs ({state}), so ARC was not asked for a runner: {why}.")
-        # A hold that has ended is stored too, or the last stored answer would still say that it lasts.
-        if state in _HELD or run.get("status") == "completed":
-            jobs = [_stand_in(run_id, run, state)]
+    if _may_lack_an_attempt(jobs, question):
+        try:
+            jobs, more_notes = with_newest_attempt(run_id, client.get(f"{actions}/runs/{run_id}"), jobs)
+            notes += more_notes
+        except GitHubError as error:
+            if not jobs:
+                raise
+            if not isinstance(error, NotFound):
+                notes.append(f"GitHub did not say whether run {run_id} has been started again: {error}.")
     return _answer(candidate, jobs, notes)
 
 
-def _stand_in(run_id: int, run: Json, state: str) -> Json:
-    """A job with no id, which lets the verdict cite the hold. The `jobs` view hides it once there are real ones."""
-    return {
-        "run_id": run_id,
-        "run_attempt": run.get("run_attempt"),
-        "name": run.get("name"),
-        "workflow_name": run.get("name"),
-        "head_branch": run.get("head_branch"),
-        "html_url": run.get("html_url"),
-        "status": state if state in _HELD else "completed",
-        "conclusion": None if state in _HELD else state,
-        "completed_at": None if state in _HELD else run.get("updated_at"),
-        "created_at": run.get("run_started_at") or run.get("created_at"),
-        "labels": [],
-    }
+def _may_lack_an_attempt(jobs: list[Json], question: Question) -> bool:
+    """Only a run whose jobs have all ended can be run again."""
+    if not jobs:
+        return True
+    is_about_newest = not question.job_id and (question.attempt or math.inf) >= max(map(attempt_of, jobs))
+    return is_about_newest and all(job.get("status") == "completed" for job in jobs)
 
 
 def _jobs_of(client: Client, repository: str, run_id: int) -> list[Json]:

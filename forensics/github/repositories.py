@@ -4,8 +4,9 @@ import subprocess
 from contextlib import suppress
 from dataclasses import dataclass
 
+from forensics.github.hosts import host_in, host_of_override, is_cloud
 from forensics.github.reference import parse_repository, parse_scope
-from forensics.github.tokens import host_in, is_cloud, token_for
+from forensics.github.tokens import token_for
 
 _MOST_GUESSES = 8
 
@@ -25,7 +26,7 @@ def candidates(
     chosen = host or host_in("GH_HOST")
     scopes = [scope for url in config_urls if (scope := parse_scope(url))]
     hosts = [chosen] if chosen else list(dict.fromkeys(scope_host for scope_host, _ in scopes))
-    fallback = hosts or [host_in("GITHUB_SERVER_URL") or "github.com"]
+    fallback = hosts or [host_of_override() or "github.com"]
 
     def on_hosts(name: str, origin: str | None) -> list[Candidate]:
         # With scale sets on several hosts, the one that serves this owner comes first.

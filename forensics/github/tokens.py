@@ -3,19 +3,10 @@
 import os
 import subprocess
 
-from forensics.github.reference import parse_scope
+from forensics.github.hosts import host_in, host_of_override, is_cloud, is_tenant, override_for
 
 _CLOUD_VARIABLES = ("GH_TOKEN", "GITHUB_TOKEN")
 _SERVER_VARIABLES = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
-
-
-def is_cloud(host: str) -> bool:
-    return host in ("github.com", "github.localhost") or host.endswith(".ghe.com")
-
-
-def host_in(variable: str) -> str | None:
-    scope = parse_scope(os.environ.get(variable, ""))
-    return scope[0] if scope else None
 
 
 def token_for(host: str, *, chosen: bool) -> str | None:
@@ -27,17 +18,30 @@ def token_for(host: str, *, chosen: bool) -> str | None:
 
 
 def how_to_sign_in(host: str) -> str:
-    variables = "GH_TOKEN" if is_cloud(host) else f"GH_HOST={host} and GH_ENTERPRISE_TOKEN"
-    return f"set {variables}, or run `gh auth login --hostname {host}`"
+    login = f"run `gh auth login --hostname {host}`"
+    if is_cloud(host) and not is_tenant(host):
+        return f"set GH_TOKEN{' and unset GH_HOST' if is_tenant(host_in('GH_HOST') or '') else ''}, or {login}"
+    variable = "GH_TOKEN" if is_tenant(host) else "GH_ENTERPRISE_TOKEN"
+    return f"if {host} is yours, set GH_HOST={host} and {variable}, or {login}"
 
 
 def _variables_of(host: str, chosen: bool) -> list[str]:
     workflow_host = host_in("GITHUB_SERVER_URL")  # in a workflow, GITHUB_TOKEN is this host's
-    if is_cloud(host):
-        return list(_CLOUD_VARIABLES) if workflow_host in (None, host) else ["GH_TOKEN"]
-    home = next((one for one in (host_in("GH_HOST"), workflow_host) if one and not is_cloud(one)), None)
-    variables = list(_SERVER_VARIABLES) if host == home or (chosen and not home) else []
-    return [*variables, "GITHUB_TOKEN"] if host == workflow_host else variables
+    of_its_kind = _CLOUD_VARIABLES if is_cloud(host) else _SERVER_VARIABLES
+    variables = list(of_its_kind) if _may_have_variables(host, chosen) else []
+    if host == workflow_host:
+        return [*variables, "GITHUB_TOKEN"]
+    return [one for one in variables if one != "GITHUB_TOKEN" or not workflow_host]
+
+
+def _may_have_variables(host: str, chosen: bool) -> bool:
+    """They name no host. They belong to the one of their kind that the settings name, or else to the user's choice."""
+    if is_cloud(host) and not is_tenant(host):
+        return not is_tenant(host_in("GH_HOST") or "")
+    for named in (host_in("GH_HOST"), host_in("GITHUB_SERVER_URL")):
+        if named and is_cloud(named) == is_cloud(host):
+            return host == named
+    return chosen or host == host_of_override() or (not is_cloud(host) and bool(override_for(host)))
 
 
 def _saved_by_gh(host: str) -> str | None:

@@ -57,3 +57,6 @@ def test_a_run_that_github_holds_back_has_that_cause_until_it_has_jobs(hub, expl
     assert causes() == ["waiting-on-github-gate"]
     hub.serve_jobs("example-org/shop", RUN, JOBS)
     assert causes() == ["listener-deadlock"]
+    hub.serve_jobs("example-org/shop", RUN, [job | {"status": "completed", "conclusion": "skipped"} for job in JOBS])
+    run["run_attempt"] = 2
+    assert causes() == ["waiting-on-github-gate"]

@@ -48,7 +48,13 @@ def test_each_missing_permission_costs_one_note_that_names_it(hub, ask, status):
 
 
 @pytest.mark.parametrize(
-    ("refusal", "words"), [((429, {}, {}), "rate limit"), ((500, {}, {}), "answered 500"), ({}, "as GitHub's API does")]
+    ("refusal", "words"),
+    [
+        ((429, {}, {}), "rate limit"),
+        ((500, {}, {}), "answered 500"),
+        ((403, {}, {"message": "An IP allow list is enabled."}), "(403: An IP allow list is enabled); ask from"),
+        ({}, "as GitHub's API does"),
+    ],
 )
 def test_other_trouble_costs_one_note_and_nothing_that_did_arrive(hub, ask, refusal, words):
     answers.serve_annotations(hub, 1, LOST)
@@ -62,11 +68,12 @@ def test_other_trouble_costs_one_note_and_nothing_that_did_arrive(hub, ask, refu
 def test_a_logs_host_is_named_without_the_signature(hub, new_hub, ask, is_down):
     blobs = new_hub()
     answers.serve_annotations(hub, 1)
-    answers.serve_log(hub, blobs, 1, (403, {}, b""))
+    answers.serve_log(hub, blobs, 1, (403, {}, b"<Error><Code>AuthenticationFailed</Code>?sig=signed"))
     if is_down:
         blobs.stop()
     _, (note,) = ask(job(1))
     assert blobs.url in note
+    assert is_down or "AuthenticationFailed" in note
     assert "signed" not in note
 
 

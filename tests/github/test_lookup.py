@@ -113,6 +113,49 @@ def test_a_refusal_becomes_a_note(hub, response, said):
     assert answer.rows.is_empty() and said in answer.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("status", "reason", "blames_permissions"),
+    [
+        (403, "The `acme` organization has an IP allow list enabled, and your IP address is not permitted", False),
+        (403, "`acme` forbids access via a personal access token (classic)", False),
+        (403, "Sorry. Your account was suspended", False),
+        (403, "Resource not accessible by personal access token", True),
+        (401, "Bad credentials", False),
+        (451, "Repository access blocked", False),
+        (503, "Down for maintenance", False),
+        (403, b"<html><title>Blocked by\nthe firewall</title><p>Ask for access", False),
+    ],
+)
+def test_the_servers_own_reason_is_kept(hub, monkeypatch, status, reason, blames_permissions):
+    monkeypatch.setenv("GH_TOKEN", "hunter2")
+    is_page = isinstance(reason, bytes)
+    hub.routes[JOBS] = (status, {}, reason if is_page else {"message": f"{reason} (hunter2)"})
+    [note] = ask().notes
+    assert ("Blocked by the firewall" if is_page else reason) in note
+    assert ("Actions: read" in note, "hunter2" in note) == (blames_permissions, False)
+
+
+@pytest.mark.parametrize(
+    ("attempts", "run", "stored", "said"),
+    [
+        ([1], {"run_attempt": 1, "status": "completed"}, [(1, "completed")], None),
+        ([1], {"run_attempt": 1, "status": "in_progress"}, [(1, "completed")], "more jobs may follow"),
+        ([1], {"run_attempt": 2, "status": "pending"}, [(1, "completed"), (2, "pending")], "concurrency group"),
+        ([1], {"run_attempt": 2, "status": "queued"}, [(1, "completed"), (2, "queued")], "Attempt 2 of run"),
+        ([1, 2], {"run_attempt": 2, "status": "waiting"}, [(1, "completed"), (2, "waiting")], "approval"),
+        ([1], (502, {}, {}), [(1, "completed")], "did not say whether"),
+    ],
+)
+def test_an_older_attempt_does_not_speak_for_one_with_no_jobs(hub, attempts, run, stored, said):
+    ended = {"status": "completed", "conclusion": "success", "completed_at": "2026-03-02T10:05:00Z"}
+    hub.serve_jobs("acme/web", RUN, [job(number) | ended | {"run_attempt": number} for number in attempts])
+    started = {"run_started_at": "2026-03-02T11:00:00Z"}
+    hub.routes[JOBS.removesuffix("/jobs")] = run | started if isinstance(run, dict) else run
+    answer = ask()
+    assert answer.rows.select("attempt", "status").rows() == stored
+    assert [said in note for note in answer.notes] == ([True] if said else [])
+
+
 def test_a_brief_refusal_is_tried_again(hub):
     answers = iter([(429, {"retry-after": "0"}, {}), {"jobs": [job(1)]}])
     hub.routes[JOBS] = lambda query: next(answers)
@@ -132,12 +175,32 @@ def test_a_malformed_token_is_not_repeated(hub, monkeypatch):
     assert "stray characters" in note and "hunter2" not in note
 
 
-def test_the_proxy_is_used(hub, new_hub, monkeypatch):
+@pytest.mark.parametrize(
+    ("host", "settings", "is_proxied"),
+    [
+        ("0.0.0.0", {}, True),  # reaches a loopback listener too, but is not exempt
+        ("0.0.0.0", {"NO_PROXY": "fd00::/8,::1,[::1]:80"}, True),
+        ("0.0.0.0", {"NO_PROXY": "fd00::/8,0.0.0.0/8", "ALL_PROXY": "socks5://127.0.0.1:1"}, False),
+        ("127.0.0.1", {}, False),
+    ],
+)
+def test_the_proxy_is_the_one_that_gh_would_use(hub, new_hub, monkeypatch, host, settings, is_proxied):
     proxy = new_hub()
-    proxy.serve_jobs("acme/web", RUN, [job(1)])
-    monkeypatch.setenv("HTTP_PROXY", proxy.url)
+    usual = {"GITHUB_API_URL": f"http://{host}:{hub.server_port}", "HTTP_PROXY": proxy.url.removeprefix("http://")}
+    for name, value in (usual | settings).items():
+        monkeypatch.setenv(name, value)
+    for one in (hub, proxy):
+        one.serve_jobs("acme/web", RUN, [job(1)])
     assert len(ask().rows) == 1
-    assert hub.requests == [] and proxy.requests[0][0].startswith(hub.url)
+    assert (len(proxy.requests), len(hub.requests)) == ((1, 0) if is_proxied else (0, 1))
+
+
+@pytest.mark.parametrize("proxy", ["socks5://me:hunter2@127.0.0.1:1", "http://me:hunter2@127.0.0.1:port"])
+def test_a_proxy_that_cannot_be_used_is_named_but_not_quoted(hub, monkeypatch, proxy):
+    monkeypatch.setenv("GITHUB_API_URL", f"http://0.0.0.0:{hub.server_port}")
+    monkeypatch.setenv("HTTP_PROXY", proxy)
+    [note] = ask().notes
+    assert "HTTP_PROXY" in note and "hunter2" not in note and hub.requests == []
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")

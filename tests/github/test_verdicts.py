@@ -391,7 +391,7 @@ def test_an_imported_job_with_an_unfinished_step_cites_that_step(world):
 
 
 def test_what_is_asked_and_kept(world):
-    assert len(world.asked[HEALTHY].paths) == 1
+    assert [path.partition("?")[0].rpartition("/")[2] for path in world.asked[HEALTHY].paths] == ["jobs", str(HEALTHY)]
     assert [asked.notes for run, asked in world.asked.items() if run != OTHER] == [()] * 9
     assert world.blobs.tokens == {None}
     assert not any(f"/{world.ids['hosted']}/" in path for path in world.asked[FAILED].paths)
