@@ -58,6 +58,8 @@ def report(
         key_path = path.with_name(f"{path.name.removesuffix('.zip')}.key.json")
         _write(key_path, io.BytesIO(f"{json.dumps(bundle.key, indent=2)}\n".encode()))
         lines.append(f"Wrote {key_path}, the key to the stand-ins. Keep it to yourself.")
+    if bundle.remaining:
+        lines += bundle.remaining.lines()
     for warning in bundle.warnings:
         warn(warning)
     print_lines(lines)

@@ -4,28 +4,26 @@ import json
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby
 
 import polars as pl
 
 from forensics.analysis.case import Case
 from forensics.analysis.sql.engine import Engine
 from forensics.queries import read_query
-from forensics.redaction.markers import MARKER_PATTERN
-from forensics.report.addresses import PUBLIC_HOST, WORD_START, Addresses
+from forensics.report.addresses import Addresses
+from forensics.report.cloud_ids import CloudIds
 from forensics.report.contexts import Contexts
+from forensics.report.input_files import FileNames
+from forensics.report.leaks import ReplacedNames
 from forensics.report.name_positions import stands_as_name, word_before_slash
 from forensics.report.names import KINDS, Names
+from forensics.report.patterns import NOBODYS, PUBLIC_PREFIX, WORD_START, any_of
 from forensics.report.scratch import BATCH_ROWS, relation
-from forensics.report.stand_ins import StandIns, canonical
+from forensics.report.stand_ins import StandIns, canonical, unescaped
 from forensics.report.vocabulary import is_wording
 from forensics.store.schema import TABLES
 
-_UNTOUCHED = (
-    rf"{MARKER_PATTERN}|github\.com/actions/[\w.-]+|(?:kubernetes\.io|k8s\.io|actions\.github\.com)/[\w.-]+"
-    rf"|(?:(?:api|docs|app|www)\.)?{PUBLIC_HOST}|(?:github|host)-[0-9]+\.(?:example|ghe\.com)"
-)
-_STAND_IN = rf"(?:{'|'.join(KINDS)})-[0-9]+(?![A-Za-z0-9])"
+_STAND_IN = rf"(?:{'|'.join(KINDS)}|file)-[0-9]+(?![A-Za-z0-9])"
 # ARC derives this from the namespace, which a list of likely names would give back.
 _LISTENER_HASH = re.compile(r"(?<=-)[bcdf4-9]{6,8}(?=-listener)")
 _HASH_DIGITS = str.maketrans("0123456789", "456789bcdf")
@@ -43,14 +41,24 @@ class Anonymizer:
         self._addresses = Addresses(self._stand_ins, hosts)
         words = [word for word, name in self._names.items() if not (name.kinds == {"host"} and "." in word)]
         self._pattern = re.compile(
-            rf"{WORD_START}(?:{_UNTOUCHED}|(?P<name>(?i:{_any_of(words)}))(?![A-Za-z0-9])|{_STAND_IN})"
+            rf"{WORD_START}(?:{PUBLIC_PREFIX}[\w.-]+|{NOBODYS}"
+            rf"|(?P<name>(?i:{any_of(words)}))(?![A-Za-z0-9])|{_STAND_IN})"
         )
         self._contexts = Contexts(self._names.values())
+        self._cloud_ids = CloudIds(self._stand_ins, names.accounts.found())
+        self._files = FileNames(self._stand_ins, names.files.telling(self._names))
+        self._replaced: ReplacedNames | None = None
         self.text = lru_cache(4096)(self._text)
 
     def key(self) -> dict[str, str]:
         """Each stand-in used so far, and what it stands for."""
         return self._stand_ins.key()
+
+    def insist(self) -> ReplacedNames:
+        """From now on, `text` replaces the names replaced so far wherever they are, whatever they seem to be there."""
+        self._replaced = ReplacedNames(self.key())
+        self.text.cache_clear()
+        return self._replaced
 
     def rows(self, rows: pl.DataFrame) -> pl.DataFrame:
         if "body" in rows.columns:
@@ -73,9 +81,10 @@ class Anonymizer:
         return column.replace({value: change(value) for value in column.drop_nulls().unique(maintain_order=True)})
 
     def _text(self, text: str) -> str:
-        text = self._contexts.replace_in(text, self._stand_in)
-        text = self._pattern.sub(self._replace, self._addresses.replace_in(text))
-        return _LISTENER_HASH.sub(self._hash, text) if "-listener" in text else text
+        text = self._contexts.replace_in(self._files.replace_in(text), self._stand_in)
+        text = self._pattern.sub(self._replace, self._cloud_ids.replace_in(self._addresses.replace_in(text)))
+        text = _LISTENER_HASH.sub(self._hash, text) if "-listener" in text else text
+        return self._replaced.replace_in(text) if self._replaced else text
 
     def _replace(self, match: re.Match[str]) -> str:
         word = match["name"]
@@ -85,7 +94,7 @@ class Anonymizer:
         if is_wording(canonical(word)):
             text, (start, end) = match.string, match.span("name")
             before, after = text[max(0, start - 120) : start], text[end : end + 120]
-            if not self._follows_its_owner(before) and not stands_as_name(word, name, before, after):
+            if not self._follows_its_owner(before) and not stands_as_name(unescaped(word), name, before, after):
                 return match[0]
         return match["lead"] + self._stand_in(word)
 
@@ -151,20 +160,6 @@ def anonymizer_knowing(names: Names, case: Case) -> Anonymizer:
 
 def _text_columns(schema: pl.Schema) -> list[str]:
     return [name for name, kind in schema.items() if kind == pl.String and name not in _FIXED_COLUMNS]
-
-
-def _any_of(words: list[str]) -> str:
-    """Longest first. Grouping by initial keeps the search quick with thousands of names."""
-    ordered = sorted(words, key=lambda word: (word[0], -len(word)))
-    groups = [
-        _spelled(initial) + "(?:" + "|".join(_spelled(word[1:]) for word in group) + ")"
-        for initial, group in groupby(ordered, key=lambda word: word[0])
-    ]
-    return "|".join(groups) or "(?!)"
-
-
-def _spelled(word: str) -> str:
-    return re.escape(word).replace(r"\-", "[-_]")
 
 
 def _without_machine(body: str) -> str:

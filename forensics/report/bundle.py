@@ -19,7 +19,9 @@ from forensics.render.markdown import to_markdown
 from forensics.report.anonymize import Anonymizer
 from forensics.report.gathering import Gathered
 from forensics.report.issue import to_issue
+from forensics.report.leaks import refuse_leaks
 from forensics.report.manifest import replay_command, to_manifest
+from forensics.report.remaining import Remaining, remaining_words
 from forensics.report.scratch import Scratch, using_temporary_files
 from forensics.report.store_slice import clean_slice
 from forensics.report.text_files import write_log_files, write_object_files, write_text
@@ -48,11 +50,21 @@ class Bundle:
     explanation: Explanation
     warnings: list[str]
     key: dict[str, str] | None
+    remaining: Remaining | None = None  # of an anonymized report
 
 
 @using_temporary_files()
 def build_bundle(gathered: Gathered, options: ReportOptions, scratch: Scratch) -> Bundle:
-    """Leaves out more and more rows until the zip fits. It opens a case of its own, so close the gathered one first."""
+    """It opens a case of its own, so close the gathered one first."""
+    bundle = _fitting_bundle(gathered, options, scratch)
+    if bundle.key is None:
+        return bundle
+    refuse_leaks(bundle.path, bundle.key)
+    return replace(bundle, remaining=remaining_words(bundle.path, bundle.key))
+
+
+def _fitting_bundle(gathered: Gathered, options: ReportOptions, scratch: Scratch) -> Bundle:
+    """Leaves out more and more rows until the zip fits."""
     builder = _Builder(gathered, options, scratch)
     count, margin = builder.rows.count_trimmable(), 0.9
     while (bundle := builder.build(count)).size > options.most_bytes:
@@ -69,9 +81,10 @@ class _Builder:
         self._scratch = scratch
         self._folder = scratch.folder / "members"
         self._clean = _cleaner(options.redact, gathered.anonymizer)
+        _cleaned_question(gathered.question, self._clean, gathered.anonymizer)  # its names get the first stand-ins
+        self.rows: Slice = clean_slice(gathered, options.redact, scratch)
         self._question = _cleaned_question(gathered.question, self._clean, gathered.anonymizer)
         self._replay = replay_command(self._question, options.file_name)
-        self.rows: Slice = clean_slice(gathered, options.redact, scratch)
 
     def build(self, count: int) -> Bundle:
         rows, anonymizer = keeping(self.rows, count, self._scratch), self._gathered.anonymizer

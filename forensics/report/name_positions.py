@@ -3,9 +3,9 @@
 import re
 
 from forensics.report.names import Name
+from forensics.report.patterns import IS
 from forensics.report.vocabulary import PATH_WORDS, is_wording
 
-_IS = r"""\\*["']?(?:: *|=)\\*["']?"""
 _SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]{5}"
 # What comes before a name of each kind.
 _INTRODUCED = {
@@ -16,14 +16,15 @@ _INTRODUCED = {
         r"|Running job: |(?<!\S)-n \S+ ",
         "node": r"(?i:nodes?)(?:/|:? +)|assigned \S+ to ",
         "org": r"://[^/\s]+/|\.(?:com|io|example)[/:]|/(?:orgs|repos|enterprises)/|--repo |git@[\w.-]+:",
-        "repo": rf"(?:repoName|repository){_IS}|/_work/(?:[\w.-]+/)?",
-        "branch": r"refs/(?:heads|tags)/|(?i:branch)" + _IS,
-        "user": rf"(?i:actor|login|user|username){_IS}|[uU]ser \\*\"|/home/|/Users/",
-        "host": r"""://|@|lookup |(?i:no_?proxy)[\\"]*[:=] ?\[?(?:[\w.*:/\\"-]*, ?)*[\\"]*""",
+        "repo": rf"(?:repoName|repository){IS}|/_work/(?:[\w.-]+/)?",
+        "branch": r"refs/(?:heads|tags)/|(?i:branch)" + IS,
+        "user": rf"(?i:actor|login|user|username){IS}|[uU]ser \\*\"|/home/|/Users/",
+        "host": r"""://|@|lookup |(?i:no_?proxy|hostnames|searches)[\\"]*[:=] ?\[?(?:[\w.*:/\\"-]*, ?)*[\\"]*""",
         "cluster": r"--(?:cluster|context|kube-context)[ =]",
         "group": r"(?i:runner group) ",
         "env": r"(?i:environment):? ",
         "reviewer": r"(?i:reviewers?):? ",
+        "cloud": r"(?i:projects?|resourceGroups|role)/|(?:gce|gs|s3)://",
         "label": r"(?i:labels?|runs-on):? ",
     }.items()
 }

@@ -7,16 +7,33 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from forensics.parsers.rows.job_lines import ANSWER_FORMAT
-from forensics.report.addresses import is_top_level_domain
+from forensics.report.cloud_ids import CLOUD_PLACES, Accounts
+from forensics.report.hosts import is_top_level_domain
+from forensics.report.input_files import InputFiles
+from forensics.report.patterns import IS, matches_in
 from forensics.report.stand_ins import canonical
 from forensics.report.vocabulary import is_fixed
 
 # A name of several kinds takes its stand-in from the first.
-KINDS = ("set", "ns", "org", "repo", "node", "cluster", "group", "label", "env", "reviewer", "user", "host", "branch")
+KINDS = (
+    "set",
+    "ns",
+    "org",
+    "repo",
+    "node",
+    "cluster",
+    "group",
+    "label",
+    "env",
+    "reviewer",
+    "user",
+    "host",
+    "branch",
+    "cloud",
+)
 
 _NAME = r"[A-Za-z0-9](?:[A-Za-z0-9_.-]*[A-Za-z0-9])?"
 _REF = r"[^\s\"'\\,;)]*[A-Za-z0-9]"
-_IS = r"""\\*["']?(?:: *|=)\\*["']?"""  # between a key and its value, in JSON, quoted JSON, YAML or logfmt
 _SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]{5}"
 _OWNER_REPO = rf"(?P<org>{_NAME})(?:/(?P<repo>{_NAME}))?"
 _PATH = rf"{_NAME}(?:/{_NAME})*"
@@ -25,45 +42,61 @@ _CLOUD_NODE = (
     r"(?:ip|ec2)(?:-[0-9]{1,3}){4}|i-0[0-9a-f]{16}|gk[e3]-[a-z0-9-]+-[0-9a-f]{8}-[a-z0-9]{4}"
     r"|aks-[a-z0-9]+-[0-9]{8}-vmss[0-9A-Za-z]{6}"
 )
+_GROUP_KEY = r"(?:[rR]unner_?[gG]roup(?:_?[nN]ame)?|runner-group-name|groupName|PoolName|Runner group name)"
+_IMAGE = r"(?P<image>[A-Za-z0-9][A-Za-z0-9_.-]*(?::[0-9]+)?(?:/[A-Za-z0-9][A-Za-z0-9_.-]*)+)"
+_HOST_LIST = r"""(?P<host_list>(?:\[\]string)?[\[{][^\]}]*|\\*["']?(?:[A-Za-z0-9_.*:/-]|, ?)+)"""
 _PLACES = (
-    rf"[Nn]amespace{_IS}(?P<ns>{_NAME})",
+    rf"[Nn]amespace{IS}(?P<ns>{_NAME})",
     rf"(?:/namespaces/|namespaces? \\*\"|system:serviceaccount:)(?P<ns>{_NAME})",
     rf"(?:secret: \\*\"|acquired lease |resource lock )(?P<ns>{_NAME})/",
     rf"Successfully assigned (?P<ns>{_NAME})/\S+ to (?P<node>{_NAME})",
     rf"(?i:autoscaling|ephemeral)(?i:runner|runnerset|listener)\": ?\"(?P<ns>{_NAME})/",
     rf"(?P<ns>[a-z0-9-]+)_{_NAME}_[0-9a-f]{{8}}-[0-9a-f]{{4}}-",
-    rf"(?:scale-set-name|[sS]caleSetName|autoscalingRunnerSetName){_IS}(?P<set>{_NAME})",
+    rf"(?:scale-set-name|[sS]caleSetName|autoscalingRunnerSetName){IS}(?P<set>{_NAME})",
     rf"(?i:autoscalingrunnerset)\": ?(?:\{{\s*\"name\": ?\"|\"{_NAME}/)(?P<set>{_NAME})",
     rf"(?i:ephemeralrunnerset)\": ?(?:\{{\s*\"name\": ?\"|\"{_NAME}/)(?P<runner_set>{_NAME})",
     rf"ephemeralrunnersets(?:/|\.actions\.github\.com \\*\")(?P<runner_set>{_NAME})",
-    rf"runner set scaled\..*[\" ]name{_IS}(?P<runner_set>{_NAME})",
+    rf"runner set scaled\..*[\" ]name{IS}(?P<runner_set>{_NAME})",
     rf"(?P<runner_set>[a-z0-9][a-z0-9-]*)-runner-?{_SUFFIX}(?:[^a-z0-9]|$)",
     r"(?P<set>[a-z0-9][a-z0-9-]*)-[bcdf4-9]{6,8}-listener",
     rf"(?P<label>[a-z0-9][a-z0-9-]*)-{_SUFFIX}-{_SUFFIX}(?:[^a-z0-9-]|$)",  # a runner of ARC's legacy mode
     rf"(?:scaleset |[?&]name=)(?P<set>{_NAME})(?: already|&)",
-    rf"app\.kubernetes\.io/instance{_IS}(?P<label>{_NAME})",
+    rf"app\.kubernetes\.io/instance{IS}(?P<label>{_NAME})",
     r"(?P<label>[a-z0-9][a-z0-9-]*)-gha-rs-controller",
-    rf"(?:[rR]unnerGroup|runner-group-name|groupName|PoolName|Runner group name){_IS}(?P<group>{_NAME})",
-    rf"(?:/orgs/|/enterprises/|(?:ownerName|github\.com/organization|github\.com/enterprise){_IS})(?P<org>{_NAME})",
-    rf"(?:repoName|github\.com/repository){_IS}(?P<repo>{_NAME})",
+    rf"""{_GROUP_KEY}\\*["']?(?:: *|=)\\*"(?P<group>(?:[^"\\\n]|\\+u00)+)""",
+    rf"{_GROUP_KEY}(?:: *|=)'(?P<group>[^'\n]+)",
+    rf"""{_GROUP_KEY}=(?P<group>[^\s"'\\&,;]*[A-Za-z0-9])""",
+    rf"(?m:^[ \t]*(?:\S+/)?(?:{_GROUP_KEY}|Runner Group): +(?P<group>\w(?:[^#\n]*[^#\s])?))",
+    rf"{_GROUP_KEY}: *(?P<group>{_NAME})(?:[,;}}\]]|\\n|$)",
+    r"""(?i:runner group)(?: found)?(?: with name| named)?:? \\*["'](?P<group>\w[^"'\\\n]*)""",
+    rf"(?:/orgs/|/enterprises/|(?:ownerName|github\.com/organization|github\.com/enterprise){IS})(?P<org>{_NAME})",
+    rf"(?:repoName|github\.com/repository){IS}(?P<repo>{_NAME})",
     rf"(?:/repos/|[/@]github\.com[/:]){_OWNER_REPO}",
-    rf"(?:RepositoryName|[rR]epository|Worker\] +\"v){_IS}(?P<org>{_NAME})/(?P<repo>{_NAME})",
-    rf"(?i:config_?url|githuburl){_IS}https?://[^/\s]+/(?:enterprises/)?{_OWNER_REPO}",
+    rf"(?:RepositoryName|[rR]epository|Worker\] +\"v){IS}(?P<org>{_NAME})/(?P<repo>{_NAME})",
+    rf"(?i:config_?url|githuburl){IS}https?://[^/\s]+/(?:enterprises/)?{_OWNER_REPO}",
     rf"{_OWNER_REPO}/(?:\.github/workflows/|actions/runs/)",
     rf"(?:git@|ssh://(?:{_NAME}@)?)(?P<host>{_NAME})(?::[0-9]+/|:/?|/)(?P<repository_path>{_PATH})",
     rf"(?:://(?:[^\s/@\"]+@)?{_NAME}(?::[0-9]+)?/|@{_NAME}:)(?P<repository_path>{_PATH})\.git(?:[^A-Za-z0-9]|$)",
     rf"/_work/(?P<repo>{_NAME})/",
-    rf"(?:[iI]mage{_IS}|image \\*\")(?:(?P<host>{_NAME}\.[a-z]+)(?::[0-9]+)?/)?(?:(?P<org>[a-z0-9_-]+)/)?",
+    rf"""(?:(?i:image(?:_?(?:id|name|ref))?){IS}|(?:image(?: name| tag)?|reference) \\*["']){_IMAGE}""",
+    rf"(?:docker(?:-pullable)?://|access denied for |docker (?:pull|push) |repository name \(|Pulling from ){_IMAGE}",
+    rf"(?P<image>(?:(?:ghcr|docker|quay|gcr|azurecr)\.io|pkg\.dev|ecr\.aws)/{_PATH})",
+    rf"(?P<image>{_NAME}:[0-9]{{2,5}}/{_PATH})(?::[A-Za-z0-9]|@sha256)",
+    rf"/v2/(?P<image>{_PATH})/(?:manifests|blobs)/",
     rf"refs/(?:heads|tags)/(?P<branch>{_REF})",
-    rf"(?:nodeName|NodeName|Node|kubernetes\.io/hostname|Machine name){_IS}(?P<node>{_NAME})",
+    rf"(?:nodeName|NodeName|Node|kubernetes\.io/hostname|Machine name){IS}(?P<node>{_NAME})",
     rf"(?:[nN]odes? \\*[\"']|Registered Node |[ \"]node/)(?P<node>{_NAME})",
     rf"(?:^|[^A-Za-z0-9]|\\[nt])(?P<node>{_CLOUD_NODE})",
-    rf"(?i:node-?(?:group|pool)|agentpool)(?:-name)?{_IS}(?P<label>{_NAME})",
-    rf"(?i:cluster[_-]?name|azure\.com/cluster){_IS}(?P<cluster>{_NAME})",
-    rf"(?:(?:[aA]ctor|login|[uU]ser[nN]ame){_IS}|/home/|/Users/|\\Users\\+)(?P<user>{_NAME})",
+    rf"(?i:node-?(?:group|pool)|agentpool)(?:-name)?{IS}(?P<label>{_NAME})",
+    rf"(?i:cluster[_-]?name|azure\.com/cluster){IS}(?P<cluster>{_NAME})",
+    rf"(?:(?:[aA]ctor|login|[uU]ser[nN]ame){IS}|/home/|/Users/|\\Users\\+)(?P<user>{_NAME})",
     rf"[uU]ser \\*\"(?P<user>{_NAME})\\*\"",
-    rf"(?:https?://(?:[^\s/@\"]+@)?|dial tcp:? lookup |certificate is valid for )(?P<host>{_NAME})",
-    r"""(?i:no[_-]?proxy)\\*["']?[:=] ?(?P<host_list>(?:\[\]string)?[\[{][^\]}]*|\\*["']?(?:[A-Za-z0-9_.*:/-]|, ?)+)""",
+    rf"(?:https?://(?:[^\s/@\"]+@)?|(?:tcp|udp):? lookup |resolve host: |certificate is valid for )(?P<host>{_NAME})",
+    rf"""(?i:no[_-]?proxy|hostnames|searches|dnsNames)\\*["']?[:=] ?{_HOST_LIST}""",
+    r"(?:hostnames|searches):(?P<host_list>(?:(?:\n|\\n) *- \S+?)+(?:\n|$))",
+    r"(?:^|\n|\\n)search (?P<host_list>(?:[A-Za-z0-9.-]+ )*[A-Za-z0-9-]+\.[A-Za-z0-9. -]+)",
+    rf"""["'](?:hostname|subdomain){IS}(?P<node>{_NAME})""",
+    *CLOUD_PLACES,
 )
 _COLUMN_KINDS = {"namespace": "ns", "cluster": "cluster", "branch": "branch", "host": "host", "runner_group": "group"}
 _ANSWER_KINDS = {"env": "environment", "reviewer": "reviewers", "group": "runner_group"}
@@ -85,6 +118,8 @@ class Name:
 class Names:
     def __init__(self) -> None:
         self._found: dict[str, set[str]] = {kind: set() for kind in (*KINDS, "runner_set")}
+        self.accounts = Accounts()
+        self.files = InputFiles()
 
     def add(self, kind: str, values: Iterable[str | None]) -> None:
         self._found[kind].update(value.partition(":")[0] if kind == "host" else value for value in values if value)
@@ -94,6 +129,8 @@ class Names:
             self._add_groups(_REPOSITORY_ALONE.search(repository))
 
     def add_rows(self, rows: pl.DataFrame) -> None:
+        self.files.add_rows(rows)
+        self.accounts.add_rows(rows)
         for column in _COLUMN_KINDS.keys() & rows.columns:
             self.add(_COLUMN_KINDS[column], rows[column].unique())
         if "repository" in rows.columns:
@@ -106,8 +143,9 @@ class Names:
         self.add_texts(pl.concat([rows[column].unique() for column in _TEXT_COLUMNS if column in rows.columns]))
 
     def add_texts(self, texts: pl.Series) -> None:
+        self.accounts.add_texts(texts)
         for place in _PLACES if len(texts) else ():
-            for found in texts.filter(texts.str.contains(place)).str.extract_all(place).explode().drop_nulls().unique():
+            for found in matches_in(texts, place):
                 self._add_groups(re.match(place, found))
 
     def by_canonical_name(self) -> dict[str, Name]:
@@ -127,6 +165,8 @@ class Names:
             *owners, groups["repo"] = path.split("/")
             groups["org"] = owners[0] if owners else None
             self.add("org", owners[1:])
+        if image := groups.pop("image", None):
+            return self._add_image(image)
         if hosts := groups.pop("host_list", None):
             self.add("host", _hosts_in(hosts))
         if groups.get("org") == "actions":
@@ -134,6 +174,14 @@ class Names:
         for kind, value in groups.items():
             self.add(kind, [value and value.removesuffix(".git")])
         return None
+
+    def _add_image(self, image: str) -> None:
+        """All but the last part says whose it is."""
+        owners = image.split("/")[:-1]
+        if owners and re.search("[.:]", owners[0]):
+            self.add("host", [owners.pop(0)])
+        if "actions" not in owners[:1]:
+            self.add("org", owners)
 
     def _add_answers(self, texts: pl.Series) -> None:
         """GitHub allows any character in these names."""
@@ -161,7 +209,8 @@ class Names:
         return nodes | {node.partition(".")[0] for node in nodes if not node[0].isdigit()}
 
 
-def _hosts_in(no_proxy: str) -> list[str]:
+def _hosts_in(listed: str) -> list[str]:
     """Addresses show by their shape, and a suffix such as `.svc` names nobody."""
-    words = re.findall(_NAME, re.sub(r"\[redacted:.*|^\[\]string|\\[nt]|[0-9a-f:]*::[0-9a-f:]*", " ", no_proxy))
-    return [word for word in words if re.search("[A-Za-z]", word) and not is_top_level_domain(word)]
+    words = re.findall(_NAME, re.sub(r"\[redacted:.*|^\[\]string|\\[nt]|[0-9a-f:]*::[0-9a-f:]*", " ", listed))
+    endings = {word for word in words if f".{word}" in listed and "." not in word and is_top_level_domain(word)}
+    return [word for word in words if re.search("[A-Za-z]", word) and word not in endings]

@@ -1,12 +1,21 @@
 """Hands out one stand-in per name, and remembers which."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from urllib.parse import unquote
 
 
 def canonical(name: str) -> str:
     """GitHub ignores case, and ARC turns a scale set's underscores into dashes."""
-    return name.lower().replace("_", "-")
+    return unescaped(name).lower().replace("_", "-")
+
+
+def unescaped(name: str) -> str:
+    """A runner group's name may hold any character, which URLs and Go's JSON spell in their own ways."""
+    if "%" in name or "+" in name or "\\" in name:
+        return re.sub(r"\\+u(00[0-9a-f]{2})", lambda code: chr(int(code[1], 16)), unquote(name)).replace("+", " ")
+    return name
 
 
 class StandIns:
@@ -16,17 +25,18 @@ class StandIns:
         self._originals: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
 
-    def of(self, name: str, kind: str, shape: Callable[[int], str] | None = None) -> str:
+    def of(self, name: str, kind: str, shape: Callable[[int], str] | None = None, *, exact: bool = False) -> str:
         """KIND-N, or `shape(N)`. A stand-in stands for itself, so that a second pass changes nothing."""
         if name in self._originals:
             return name
-        while canonical(name) not in self._by_name:
+        known_as = name if exact else canonical(name)
+        while known_as not in self._by_name:
             self._counts[kind] += 1
             stand_in = shape(self._counts[kind]) if shape else f"{kind}-{self._counts[kind]}"
             if stand_in not in self._reserved and stand_in not in self._originals:
-                self._by_name[canonical(name)] = stand_in
+                self._by_name[known_as] = stand_in
                 self._originals[stand_in] = name
-        return self._by_name[canonical(name)]
+        return self._by_name[known_as]
 
     def key(self) -> dict[str, str]:
         return dict(sorted(self._originals.items()))

@@ -23,6 +23,9 @@ def clean_slice(gathered: Gathered, redact: Sequence[str], scratch: Scratch) -> 
             rows = gathered.mentions.without_others(rows, scratch)
         rows = scratch.map(rows, redactor)
         tables[table] = _anonymized(rows, gathered.anonymizer, scratch) if gathered.anonymizer else rows
+    if gathered.anonymizer:
+        replaced = gathered.anonymizer.insist()
+        tables = {table: scratch.map(rows, replaced.replace_in_rows) for table, rows in tables.items()}
     return Slice(tables, best.left_out)
 
 

@@ -23,6 +23,11 @@ def identity_of(path: str) -> Identity:
     return {}
 
 
+def without_layout(path: str) -> str:
+    """The part of the path that is not Kubernetes' own choice."""
+    return min((layout.sub("", path) for layout in _LAYOUTS), key=len)
+
+
 def is_node_link(name: str) -> bool:
     """/var/log/containers holds nothing but links to the kubelet's files."""
     return re.fullmatch(_NODE_LINK, name) is not None

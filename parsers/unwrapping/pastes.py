@@ -15,8 +15,8 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 # Behind a runtime's or a job's stamp, a colour or a typographic character is the program's own, and stays.
 _COPIED = r"^(?![0-9-]{10}T[0-9:]{8}\.[0-9]{7})"
 _COLOURED_LINE = re.compile(rf"{_COPIED}[^\n\x1b]{{0,40}}\x1b\[.*", re.MULTILINE)
-# A page or a pager shows the escape character in its own way, or drops it.
-_SHOWN_COLOUR = re.compile(r"(?:\^\[|[␛\ufffd])?\[[0-9;]+m")
+# A page or a pager shows the escape character in its own way, or drops it. JSON's way is no damage.
+_SHOWN_COLOUR = re.compile(r"(?:\^\[|[␛\ufffd])?(?<!\\u001[bB])\[[0-9;]+m")
 _SHOWN_COLOURED_LINE = re.compile(rf"{_COPIED}[^\n\x1b]*\[0m.*", re.MULTILINE)
 _RETYPED_LINE = re.compile(rf'{_COPIED}(?:[^\n"\xa0]*\xa0|[^\n"“]*“(?!.*")).*', re.MULTILINE)
 _AS_TYPED = str.maketrans("\xa0“”‘’", " \"\"''")

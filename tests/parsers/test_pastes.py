@@ -1,3 +1,4 @@
+import json
 import re
 import textwrap
 from datetime import datetime
@@ -154,3 +155,8 @@ def test_a_container_named_above_each_line(load):
 def test_as_text_takes_every_line_as_it_is(load):
     lines = ["> kind: Pod", "2026-03-02T10:00:07.1Z stdout F failed:", "more"]
     assert load("\n".join(lines), as_format="text").texts == lines
+
+
+def test_a_colour_that_json_escapes_stays_whole(load):
+    text = "\x1b[31mNo luck\x1b[0m"
+    assert load(json.dumps({"kind": "Pod", "status": {"message": text}})).bodies[0]["status"]["message"] == text

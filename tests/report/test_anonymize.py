@@ -196,3 +196,82 @@ def test_values_and_speakers_lose_names_and_secrets():
         "runnerScaleSetName: set-1\nscaleSetLabels: [label-1, set-1]\nnodes:\n  - node-1\nteam: [redacted:custom]"
     )
     assert line.said_by == "listener set-1-5b57-listener of [redacted:custom]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dial zorg.pl, git.zorg.in, zorg.app, wiki.zorg.co.uk, zorg.berlin, zorg.store",
+        "to ci.zorg.network, git.zorg.rs, DC1.ZORG.LOCAL",
+        "dial tcp: lookup zorg.sh; https://zorg.run/x; /etc/docker/certs.d/hub.zorg.pl/ca.crt /etc/ssl/zorg.com.pem",
+        "okapi.z@zorg.sh Okapi@Zorg.PL okapi@zorg.email to=okapi%40zorg.in",
+        '"hostAliases":[{"ip":"10.0.0.1","hostnames":["okapi","db.zorg.x"]}],"searches":["zorg.y","okapi2"]',
+        "hostnames:\n  - okapi\n  - db.zorg.x\n",
+        "search zorg.x okapi",
+        '{"zorg.pl/team":"x","hostname":"okapi"}',
+        '"image":"ghcr.io/Zorg-Okapi/runner:1"',
+        'Failed to pull image "zorgreg:5000/okapi/Zebra/runner:1"',
+        'Head "https://zorgreg:5000/v2/okapi/Zebra/runner/manifests/1"',
+        "Image:    zorgreg/okapi/runner",
+        '"imageID":"docker-pullable://europe-docker.pkg.dev/zorg-1/okapi/runner@sha256:0a"',
+        '"runnerGroup":"Zorg Okapi" for Zorg Okapi at ?groupName=Zorg%20Okapi&a ?groupName=Zorg+Okapi',
+        'no runner group found with name \\"Zorg Okapi\\"',
+        "Runner group name: 'Zorg (Okapi)'",
+        "  runnerGroup: Zorg Okapi # ours",
+        '"runnerGroupName":"Zorg \\u0026 Okapi" Zorg & Okapi',
+        "/subscriptions/7e57ab1e-1111-4222-8333-444455556666/resourceGroups/Zorg_RG"
+        "/providers/Microsoft.KeyVault/vaults/okapi",
+        '"azure.workload.identity/client-id":"7e57ab1e-1111-4222-8333-444455556666"',
+        '{"name":"AZURE_TENANT_ID","value":"7E57AB1E-1111-4222-8333-444455556666"}',
+        "Application with identifier '7e57ab1e-1111-4222-8333-444455556666' was not found",
+        "projects/zorg-prod/secrets/a gce://okapi-1/europe-west1-b project_id=zebra-77 projects/4444555566667/x",
+        "zebra@zorg-prod.iam.gserviceaccount.com in zorg-prod, pool okapi-1.svc.id.goog, okapi-1",
+        'billed to 444455556666, {"ownerId":444455556666} logs-444455556666-eu account 4444-5555-6666',
+        "arn:aws:sts::444455556666:assumed-role/Zorg-CI/i-1 s3://okapi/x subnet-0444455556666abcd",
+    ],
+)
+def test_what_identifies_a_team_is_found_in_text_alone(text):
+    hider = anonymizer(text)
+    shown = hider.text(text)
+    assert not re.findall("(?i)zorg|okapi|zebra|7e57|4444", shown)
+    assert hider.text(shown) == shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "/home/runner/run.sh run-helper.sh main.py index.js README.md lib.rs main.tf libc.so a.zip Makefile.in",
+        "run.sh:12 cart.test.py:80 ./tools/gen.pl config.h.in died at gen.pl line 3 Main.java docker.pid",
+        "System.IO.IOException System.Net.Http System.IO Microsoft.AspNetCore.App",
+        "at GitHub.Runner.Listener.Program.Run(",
+        "net/http.(*Client).do sigs.k8s.io/controller-runtime gopkg.in/yaml.v3 go.uber.org/zap log.info(1) r.client.Do",
+        "metadata.name spec.template.spec.containers.name status.run.id github.event.repository.name user.email",
+        "steps.okapi.outputs.id runner.name service.host k8s.pod.name multi-user.target",
+        "cert-manager.io/v1 argocd.argoproj.io/instance rbac.authorization.k8s.io ebs.csi.aws.com keda.sh",
+        "https://api.github.com https://registry.npmjs.org/x sts.amazonaws.com",
+        "safe.directory svc.cluster.local actions/checkout@v4.1.x",
+        '"uid":"614e398c-0174-42d9-b6d7-123456789013" "ephemeral-storage":"101430960128"',
+        "/runs/210000000001/job/1",
+        '"workflowRunId":210000000002 available: 101430960129, at 1772445607.123456789012',
+        '"jobId":"614e398c-0174-42d9-b6d7-73ef0ababaf5"',
+        '"image":"ghcr.io/actions/actions-runner:2" "image":"docker:dind" "runnerGroup":"Default"',
+    ],
+)
+def test_what_diagnosis_needs_is_no_host_or_account(text):
+    assert anonymizer(text).text(text) == text
+
+
+def test_input_files_lose_their_names_unless_those_say_nothing():
+    layout = "pods/ci_a-x7k2p-runner-9qz4m_614e398c-0174-42d9-b6d7-73ef0ababaf5/runner/0.log"
+    sources = ["zorg outage/a_b.log", "zorg outage/a-b.log", "okapi.tgz!x", f"zorg/{layout}", "controller.log", "stdin"]
+    rows, names = pl.DataFrame({"source": sources}).with_columns(capture=pl.lit("file-0a")), Names()
+    names.add_rows(rows)
+    hider = Anonymizer(names)
+    assert hider.rows(rows)["source"].to_list() == [
+        "file-1.log",
+        "file-2.log",
+        "file-3",
+        f"file-4/ns-1_set-1{layout.removeprefix('pods/ci_a')}",
+        *sources[4:],
+    ]
+    assert hider.text("See zorg outage/a-b.log:7.") == "See file-2.log:7."

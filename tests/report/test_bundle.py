@@ -55,15 +55,24 @@ def test_a_job_that_no_scale_set_serves_keeps_its_finding_and_its_wait():
     assert bundle.explanation.jobs[0].wait == before.jobs[0].wait
 
 
-def test_the_command_writes_the_zip_and_the_key_beside_it(forensics):
-    asked = ["--from", SAMPLES / "backoff", "--offline", "--scale-set", "build", "--since", "2026-01-01T00:00:00Z"]
-    assert "out.key.json" in forensics("report", *asked, "--anonymize", "-o", "out.zip").stdout
+def test_the_command_writes_the_zip_and_the_key_beside_it_and_lists_what_remains(forensics):
+    (controller,) = Path(shutil.copytree(SAMPLES / "backoff", "input/wombat")).glob("pods/*/manager/0.log")
+    stamp = controller.read_text().splitlines()[-1].split()[0]
+    with controller.open("a") as log:
+        words = "Told marek@okapi.pl and marek of /orgs/zorgland, myZorglandApp and quokka-ledger"
+        log.write(f"{stamp} stderr F {stamp[:19]}Z\tERROR\t{words}\n")
+    asked = ["--from", "input", "--offline", "--scale-set", "build", "--since", "2026-01-01T00:00:00Z"]
+    said = forensics("report", *asked, "--anonymize", "-o", "out.zip").stdout
+    assert "out.key.json" in said
+    assert "quokka-ledger" in said.partition("may be names")[2]
+    assert not re.findall("(?i)zorgland|marek|okapi|wombat|may be names", everything_in("out.zip"))
     files, key = members("out.zip"), Path("out.key.json")
     assert json.loads(key.read_text())["set-1"] == "build"
     assert stat.S_IMODE(key.stat().st_mode) == 0o600
     for heading in ("Controller Version", "To Reproduce", "Describe the bug", "Controller Logs", "Runner Pod Logs"):
         assert f"### {heading}\n" in files["issue.md"]
     assert "Must not run interactively with sudo" in files["logs/runner_ns-1_set-1.log"]
+    assert re.search(r"and user-1 of /orgs/(org-.), my-\1-App and", files["logs/controller.log"])
     assert "exitCode: 1" in files["objects/pods.yaml"]
     manifest = json.loads(files["manifest.json"])
     assert {"manifest.json", *manifest["files"]} == set(files) > {"report.md", "report.html"}
