@@ -9,7 +9,7 @@ import duckdb
 
 from forensics.analysis.reading import open_reading
 from forensics.analysis.sql.engine import Parameters, Result
-from forensics.analysis.sql.library import only_select
+from forensics.analysis.sql.reading_only import only_reading
 from forensics.errors import ForensicsError
 from forensics.question import Question
 from forensics.store.location import Store
@@ -37,7 +37,8 @@ def streaming(
 
     try:
         with open_reading(store, question, _MEGABYTES) as reading:
-            cursor = reading.despite_changes(lambda: reading.engine.execute(only_select(sql), parameters))
+            statement = only_reading(reading.engine.connection, sql)
+            cursor = reading.despite_changes(lambda: reading.engine.execute(statement, parameters))
             for note in reading.skipped_rules:
                 on_skipped(note)
             yield cursor

@@ -4,7 +4,7 @@ import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
@@ -19,11 +19,12 @@ from forensics.analysis.digests.parts import parts_of
 from forensics.analysis.digests.span import Span
 from forensics.analysis.rules.catalogue import load_causes
 from forensics.analysis.sql.builder import Recipe, Step
-from forensics.analysis.sql.engine import MEGABYTES, Engine, Row, connect, table, view
+from forensics.analysis.sql.engine import MEGABYTES, QUERY_FAULTS, Engine, Row, connect, table, view
 from forensics.analysis.sql.literals import select_files, select_rows
 from forensics.errors import ForensicsError
 from forensics.question import Question
-from forensics.store.cache import Cache, open_cache
+from forensics.store.cache import open_cache
+from forensics.store.interruption import stop_if_interrupted
 from forensics.store.location import Store
 from forensics.store.schema import DAY_COLUMN, TABLES, Table
 
@@ -39,7 +40,6 @@ _ASKED_TYPES = {
 # The documented views that are too large to keep, with their times. They are worked out again, period by period.
 _GATHERED = {"lines": "time", "signals": "time", "runner_attempts": "created_at"}
 _NEAR = timedelta(hours=1)  # --since and --until spare the reading of rows farther outside them than this
-_QUERY_FAULTS = (duckdb.BinderException, duckdb.CatalogException, duckdb.ParserException, duckdb.ConversionException)
 
 _Value = TypeVar("_Value")
 
@@ -47,18 +47,18 @@ _Value = TypeVar("_Value")
 class Reading:
     """Its engine has the stored rows and all that is digested from them. Nothing is digested until SQL needs it."""
 
-    def __init__(
-        self, store: Store, question: Question, engine: Engine, cache: Cache, scratch: Path, megabytes: int
-    ) -> None:
-        self.engine = engine
-        self._cache = cache
+    def __init__(self, store: Store, question: Question, megabytes: int, stack: ExitStack) -> None:
+        self._cache = stack.enter_context(open_cache(store))
+        self._scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="forensics-")))
         self.catalogue = load_causes(question.rules)
-        self._store, self._question, self._scratch, self._megabytes = store, question, scratch, megabytes
+        self._store, self._question, self._megabytes = store, question, megabytes
         self._near = Span.of(question.since, question.until).widened(_NEAR.total_seconds())
         self._assumed: list[Row] = []
         self._ledger: Ledger | None = None
         self._files = Files(store, question.cluster)
         self._recipes: dict[str, Recipe] = {}
+        self._places = [*store.places(self._files.by_id.values()), *map(str, [*self._cache.folders, self._scratch])]
+        self.engine = engine = stack.enter_context(self._connect())
         engine.give(asked=table(select_rows([{name: getattr(question, name) for name in _ASKED_TYPES}], _ASKED_TYPES)))
         self.offer(
             extent=lambda: self.ledger.select("store_extent"),
@@ -72,7 +72,7 @@ class Reading:
     @property
     def ledger(self) -> Ledger:
         if not self._ledger:
-            self._ledger = open_ledger(self._cache, self._files, self.catalogue, self._assumed, self._megabytes)
+            self._ledger = open_ledger(self._cache, self._files, self.catalogue, self._assumed, self._connect)
         return self._ledger
 
     @property
@@ -96,7 +96,8 @@ class Reading:
             try:
                 return read()
             except (duckdb.Error, OSError) as error:
-                if isinstance(error, _QUERY_FAULTS) or not retries_left:
+                stop_if_interrupted()
+                if isinstance(error, QUERY_FAULTS) or not retries_left:
                     raise _explained(error) from error
                 if isinstance(error, duckdb.OutOfMemoryException):  # not all work can spill, such as a very long line
                     self._megabytes *= 2
@@ -108,13 +109,16 @@ class Reading:
         raise AssertionError
 
     def parts(self, spans: Sequence[Span]) -> Iterator[Engine]:
-        return parts_of(self.ledger, self._files, spans, round(self._megabytes * _PARTS_SHARE))
+        return parts_of(self.ledger, self._files, spans, partial(self._connect, _PARTS_SHARE))
 
     def keep(self, engine: Engine, relation: str) -> Path:
         """A copy of the relation in a temporary file, for another engine to read."""
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
         engine.save(folder, relation)
         return folder / relation
+
+    def _connect(self, share: float = 1) -> AbstractContextManager[Engine]:
+        return connect(round(self._megabytes * share), self._places)
 
     def _start_over(self) -> None:
         self._ledger = None
@@ -143,12 +147,8 @@ class Reading:
 
 @contextmanager
 def open_reading(store: Store, question: Question, megabytes: int = MEGABYTES) -> Iterator[Reading]:
-    with (
-        connect(megabytes) as engine,
-        open_cache(store) as cache,
-        tempfile.TemporaryDirectory(prefix="forensics-") as scratch,
-    ):
-        yield Reading(store, question, engine, cache, Path(scratch), megabytes)
+    with ExitStack() as stack:
+        yield Reading(store, question, megabytes, stack)
 
 
 def _step(kind: Callable[[str], Recipe], write: Callable[[], str], name: str) -> Step:

@@ -1,7 +1,7 @@
 """Lets DuckDB read a bucket through pyarrow, with no extension. Files never change, so what was read is kept."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from fsspec import AbstractFileSystem
 from pyarrow import fs
 
-PROTOCOL = "bucket"  # not "s3", which DuckDB would hand to an extension that it has to download
+from forensics.store.s3 import DUCKDB_PROTOCOL
 
 _TAIL_BYTES = 64 << 10  # a footer, or the whole of a small file
 _BLOCK_BYTES = 512 << 10
@@ -22,25 +22,28 @@ _PARALLEL_REQUESTS = 32
 
 
 class Bridge(AbstractFileSystem):  # type: ignore[misc]
-    protocol = PROTOCOL
+    protocol = DUCKDB_PROTOCOL
     cachable = False
 
     def __init__(self, filesystem: fs.FileSystem) -> None:
         super().__init__()
-        self._handle = cache(filesystem.open_input_file)
+        self._filesystem = filesystem
+        self._offered: set[str] = set()
+        self._handle = cache(self._open_offered)
         self._tail = cache(self._fetch_tail)
         self._cached_block = lru_cache(_BLOCKS_KEPT)(self._fetch_block)
         self._locks: dict[tuple[str, int], threading.Lock] = {}
 
-    def prefetch(self, paths: Iterable[str]) -> None:
-        """DuckDB would ask for the footers a few at a time."""
+    def offer(self, paths: Sequence[str]) -> None:
+        """SQL can read these files and no others. DuckDB would ask for their footers a few at a time."""
+        self._offered.update(paths)
 
         def fetch(path: str) -> None:
             with suppress(OSError):  # the query meets it again, and reports it
                 self._tail(path)
 
         with ThreadPoolExecutor(_PARALLEL_REQUESTS) as pool:
-            pool.map(fetch, paths)
+            list(pool.map(fetch, paths))  # Ctrl-C then cancels those that wait
 
     def read(self, path: str, start: int, length: int) -> bytes:
         tail = self._tail(path)
@@ -63,6 +66,11 @@ class Bridge(AbstractFileSystem):  # type: ignore[misc]
 
     def _open(self, path: str, **_: Any) -> "_Reader":
         return _Reader(self, path)
+
+    def _open_offered(self, path: str) -> Any:
+        if path not in self._offered:
+            raise FileNotFoundError(f"{path} is no file of the store")
+        return self._filesystem.open_input_file(path)
 
     def _block(self, path: str, start: int, length: int) -> bytes:
         with self._locks.setdefault((path, start), threading.Lock()):  # neighbouring row groups share a block

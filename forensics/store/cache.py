@@ -61,14 +61,14 @@ class Cache:
     """Reads the store's own cache and this user's, and writes to the first that takes it."""
 
     def __init__(self, store: Store, last_resort: Path) -> None:
-        self._folders = [*_folders_of(store), last_resort]
-        self._homes = [folder for folder in self._folders if not _is_write_protected(folder.parent)]
+        self.folders = [*_folders_of(store), last_resort]
+        self._homes = [folder for folder in self.folders if not _is_write_protected(folder.parent)]
         self._removed: list[str] = []
         self._bucket = BucketCache(store) if store.remote else None
         self._is_suspect = False
 
     def find(self, name: str) -> Entry | None:
-        found = (Entry.at(folder / name, thorough=self._is_suspect) for folder in self._folders)
+        found = (Entry.at(folder / name, thorough=self._is_suspect) for folder in self.folders)
         if entry := next(filter(None, found), None):
             is_usable = not self._is_suspect or all(map(self.find, entry.summary.get("needs", ())))
             return entry if is_usable else None
@@ -79,13 +79,13 @@ class Cache:
         return None
 
     def newest(self, prefix: str) -> Entry | None:
-        names = [path.name for path in _newest_first(self._folders, prefix)]
+        names = [path.name for path in _newest_first(self.folders, prefix)]
         names += [name for name in (self._bucket.names() if self._bucket else ()) if name.startswith(prefix)]
         return next(filter(None, map(self.find, names)), None)
 
     def folder_of(self, name: str) -> Path:
         """Where an entry is that another needs. One that has gone is noticed when it is read."""
-        return next((folder for folder in self._folders if (folder / name).is_dir()), self._folders[0]) / name
+        return next((folder for folder in self.folders if (folder / name).is_dir()), self.folders[0]) / name
 
     def get(self, name: str, write: Callable[[Path], Summary]) -> Entry:
         """The entry, written first if there is none: `write` fills a folder, and returns the summary."""

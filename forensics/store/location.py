@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
@@ -103,6 +103,15 @@ class Store:
         except FileNotFoundError:  # a folder was made or removed at that very moment
             return list(self.filesystem.get_file_info(selector))
 
+    def places(self, files: Iterable[StoredFile]) -> set[str]:
+        """The folders that DuckDB must reach to read the tables, whose files these are."""
+        places = {f"{s3.DUCKDB_PROTOCOL}://" * self.remote + f"{self.root}/{table}" for table in TABLES}
+        local = [file.path for file in files if not file.remote]
+        # DuckDB judges a path by where its links lead.
+        linked = map(os.path.realpath, filter(os.path.islink, local))
+        places.update(path.rpartition("/")[0] for path in (*local, *linked))
+        return places | (self.overlay.places(()) if self.overlay else set())
+
     def duckdb_paths(self, connection: "DuckDBPyConnection", files: Sequence[StoredFile]) -> list[str]:
         """What to give `read_parquet` on that connection."""
         # One writer writes one format. In a bucket each look is a round trip, so FORMAT alone speaks for it.
@@ -112,8 +121,8 @@ class Store:
             return [glob.escape(file.path) for file in files]
         from forensics.store import bridge
 
-        bridge.attached(connection, self.filesystem).prefetch(file.path for file in files if file.remote)
-        return [f"{bridge.PROTOCOL}://{file.path}" if file.remote else glob.escape(file.path) for file in files]
+        bridge.attached(connection, self.filesystem).offer([file.path for file in files if file.remote])
+        return [f"{s3.DUCKDB_PROTOCOL}://{file.path}" if file.remote else glob.escape(file.path) for file in files]
 
     @contextmanager
     def explaining(self, action: str) -> Iterator[None]:

@@ -7,6 +7,8 @@ from pyarrow import fs
 
 from forensics.errors import ForensicsError
 
+DUCKDB_PROTOCOL = "bucket"  # not "s3", which DuckDB would hand to an extension that it has to download
+
 _CONNECT_SECONDS = 2
 _STALL_SECONDS = 5
 _DENIED = re.compile(

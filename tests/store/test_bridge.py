@@ -15,6 +15,7 @@ def test_any_range_reads_as_in_the_file(tmp_path, monkeypatch):
         content = random.Random(size).randbytes(size)
         (tmp_path / "file").write_bytes(content)
         reader = bridge.Bridge(fs.LocalFileSystem())
+        reader.offer([str(tmp_path / "file")])
         for start in range(size + 2):
             for length in range(size + 2):
                 assert reader.read(str(tmp_path / "file"), start, length) == content[start : start + length]
@@ -23,5 +24,5 @@ def test_any_range_reads_as_in_the_file(tmp_path, monkeypatch):
 def test_many_threads_read_one_file(tmp_path):
     pq.write_table(pa.table({"n": range(400_000)}), tmp_path / "a[1].parquet", row_group_size=1_000)
     with duckdb.connect(config={"threads": 8}) as connection:
-        bridge.attached(connection, fs.SubTreeFileSystem(str(tmp_path), fs.LocalFileSystem()))
+        bridge.attached(connection, fs.SubTreeFileSystem(str(tmp_path), fs.LocalFileSystem())).offer(["a[1].parquet"])
         assert connection.execute("SELECT sum(n) FROM 'bucket://a[1].parquet'").fetchone() == (sum(range(400_000)),)

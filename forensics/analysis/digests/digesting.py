@@ -19,7 +19,7 @@ from forensics.analysis.digests.periods import cuts
 from forensics.analysis.digests.sightings import Sightings
 from forensics.analysis.rules.catalogue import Catalogue
 from forensics.analysis.sql.builder import Recipe
-from forensics.analysis.sql.engine import Engine, Row, connect, table, view
+from forensics.analysis.sql.engine import Connect, Engine, Row, table, view
 from forensics.analysis.sql.literals import select_files, select_rows
 from forensics.progress import working
 from forensics.queries import QUERIES
@@ -31,13 +31,13 @@ _BOUND_TYPES = {"number": "INTEGER", "since": "DOUBLE", "until": "DOUBLE", "jobs
 _REACH = ("first_run_id", "last_run_id", "first_job_id", "last_job_id", "jobs_since", "odd_since")
 
 
-def open_ledger(cache: Cache, files: Files, catalogue: Catalogue, assumed: list[Row], megabytes: int) -> Ledger:
+def open_ledger(cache: Cache, files: Files, catalogue: Catalogue, assumed: list[Row], connect: Connect) -> Ledger:
     rules = _rules_key(catalogue)
     family = f"ledger-{key_of(rules, files.cluster, assumed)}-"
     if entry := cache.find(family + files.key):
         mark_used(entry)
     else:
-        with connect(megabytes) as engine:
+        with connect() as engine:
             writer = _Writer(engine, cache, files, catalogue, rules, assumed)
             entry = cache.get(family + files.key, writer.write)
         cache.keep_only(entry, family)

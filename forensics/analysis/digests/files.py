@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from forensics.analysis.sql.builder import Connection
 from forensics.analysis.sql.literals import literal, literal_list
+from forensics.analysis.sql.workers import Connection
 from forensics.store.cache import key_of
 from forensics.store.location import Store, StoredFile
 from forensics.store.schema import SCHEMAS, TABLES, Table

@@ -6,17 +6,17 @@ from forensics.analysis.digests.files import Files
 from forensics.analysis.digests.ledger import Ledger
 from forensics.analysis.digests.period import NO_STORM_LINES
 from forensics.analysis.digests.span import Span
-from forensics.analysis.sql.engine import Engine, connect, table
+from forensics.analysis.sql.engine import Connect, Engine, table
 from forensics.analysis.sql.literals import select_rows
 from forensics.progress import working
 
 _SHOWN_TYPES = {"since": "TIMESTAMP", "until": "TIMESTAMP", "shows_undated": "BOOLEAN"}
 
 
-def parts_of(ledger: Ledger, files: Files, spans: Sequence[Span], megabytes: int) -> Iterator[Engine]:
+def parts_of(ledger: Ledger, files: Files, spans: Sequence[Span], connect: Connect) -> Iterator[Engine]:
     """One engine, which shows in turn each period that touches one of the spans, the latest first."""
     numbers = [one.number for one in ledger.periods if any(map(Span(one.since, one.until).touches, spans))]
-    with connect(megabytes) as part, working("Reading the stored rows", total=len(numbers)) as work:
+    with connect() as part, working("Reading the stored rows", total=len(numbers)) as work:
         inputs = part.rows(f"{ledger.select('period_inputs')} ORDER BY number")
         part.give(storm_lines=table(NO_STORM_LINES))  # here every line is wanted
         chosen = [inputs[number] for number in numbers]

@@ -3,14 +3,17 @@
 import duckdb
 
 from forensics.analysis.rules.catalogue import Catalogue, Cause, skipped_rule
-from forensics.analysis.sql.builder import Connection, Step
-from forensics.analysis.sql.engine import Engine, table
+from forensics.analysis.sql.builder import Step
+from forensics.analysis.sql.engine import QUERY_FAULTS, Engine, table
 from forensics.analysis.sql.known_references import names_used_by_ours
-from forensics.analysis.sql.library import RULE_LAYERS, definitions, only_select
+from forensics.analysis.sql.library import RULE_LAYERS, definitions
 from forensics.analysis.sql.literals import literal, select_rows
+from forensics.analysis.sql.reading_only import only_reading
 from forensics.analysis.sql.references import names_used
+from forensics.analysis.sql.workers import Connection
 from forensics.errors import ForensicsError
 from forensics.queries import read_query
+from forensics.store.interruption import stop_if_interrupted
 
 _REQUIRED = ("confidence", "source", "text")
 _RULE_TYPES = {
@@ -48,7 +51,7 @@ class Sightings:
         self.skipped = set()
         cursor.execute(read_query("create_sightings"))
         columns = "|".join(row[0] for row in cursor.execute("DESCRIBE sightings").fetchall() if row[0] != "cause")
-        self._engine.in_parallel(lambda own, cause: self._run(own, cause, columns), self._causes)
+        self._engine.in_parallel(lambda cause, own: self._run(own, cause, columns), self._causes)
 
     def _run(self, cursor: Connection, cause: Cause, columns: str) -> None:
         try:
@@ -56,13 +59,14 @@ class Sightings:
             kept = f"{literal(cause.id)} AS cause, COLUMNS('(?i)^({columns})$')"
             cursor.execute(f"INSERT INTO sightings BY NAME SELECT {kept} FROM (\n{sql}\n)")
         except (duckdb.Error, ForensicsError) as error:
+            stop_if_interrupted()
             if cause.is_built_in or _is_machines_fault(cursor, error):
                 raise
             self.skipped.add(skipped_rule(cause.path, error))
 
 
 def _checked(cursor: Connection, sql: str) -> str:
-    query = only_select(sql)
+    query = only_reading(cursor, sql)
     if "sightings" in names_used(cursor, query):
         raise ForensicsError("it cannot read sightings, which are made from it")
     returned = {row[0].lower() for row in cursor.execute(f"DESCRIBE FROM (\n{query}\n)").fetchall()}
@@ -72,10 +76,11 @@ def _checked(cursor: Connection, sql: str) -> str:
 
 
 def _is_machines_fault(cursor: Connection, error: Exception) -> bool:
-    if "No files found" in str(error):  # one that the rule names, unless this fails too
-        cursor.execute("SELECT count(*) FROM stored_logs")
-        return False
-    return isinstance(error, duckdb.OperationalError)
+    if isinstance(error, duckdb.OutOfMemoryException) or "No space left" in str(error):
+        return True
+    if isinstance(error, duckdb.Error) and not isinstance(error, QUERY_FAULTS):
+        cursor.execute("SELECT max(hash(stored_logs)) FROM stored_logs")  # fails too, if a file is gone or damaged
+    return False
 
 
 def _header(cause: Cause) -> dict[str, object]:

@@ -1,18 +1,14 @@
 """Builds relations when SQL first names them, each after those that it needs."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
+from functools import partial
 from graphlib import TopologicalSorter
 from typing import Literal
 
-import duckdb
+from forensics.analysis.sql.workers import Connection, workers
 
-# Most statements are small and spend their time being planned, which DuckDB does on the calling thread.
-WORKERS = min(4, os.cpu_count() or 1)
-
-Connection = duckdb.DuckDBPyConnection
 Kind = Literal["TABLE", "VIEW", "MACRO"]
 
 
@@ -58,9 +54,9 @@ class Builder:
         order = TopologicalSorter({name: step.needs & steps.keys() for name, step in steps.items()})
         order.prepare()
         running: dict[Future[None], Step] = {}
-        with ThreadPoolExecutor(WORKERS) as pool:
+        with workers(self._connection) as submit:
             while order.is_active():
-                running |= {pool.submit(self._run, steps[name]): steps[name] for name in order.get_ready()}
+                running |= {submit(partial(self._run, steps[name])): steps[name] for name in order.get_ready()}
                 for done in wait(running, return_when=FIRST_COMPLETED).done:
                     done.result()
                     order.done(running.pop(done).name)
@@ -80,10 +76,9 @@ class Builder:
                 steps[step.name] = replace(step, needs=needs)
         return frozenset(found)
 
-    def _run(self, step: Step) -> None:
+    def _run(self, step: Step, cursor: Connection) -> None:
         if step.name not in self._macros:
-            with self._connection.cursor() as cursor:
-                step.create(cursor)
+            step.create(cursor)
         if step.kind == "MACRO":
             self._macros.add(step.name)
         self._built[step.name] = step

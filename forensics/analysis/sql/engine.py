@@ -3,22 +3,33 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import duckdb
 
-from forensics.analysis.sql.builder import WORKERS, Builder, Connection, Recipe, Step
+from forensics.analysis.sql.builder import Builder, Recipe, Step
 from forensics.analysis.sql.known_references import names_used_by_ours
 from forensics.analysis.sql.library import definitions
 from forensics.analysis.sql.literals import literal
 from forensics.analysis.sql.references import names_used
+from forensics.analysis.sql.workers import WORKERS, Connection, workers
 from forensics.queries import read_query
+from forensics.store.connection import confined
 
 MEGABYTES = 500  # beyond it, DuckDB spills to disk
+
+# The SQL is at fault, and not the machine or the store.
+QUERY_FAULTS = (
+    duckdb.BinderException,
+    duckdb.CatalogException,
+    duckdb.ConversionException,
+    duckdb.ParserException,
+    duckdb.PermissionException,
+)
 
 _BATCH_ROWS = 2048
 _AS_PARQUET = "FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false"
@@ -93,15 +104,12 @@ class Engine:
         """The rows of several files in queries/questions, which are asked at the same time."""
         queries = list(map(read_query, names))
         self.build(*(name for sql in queries for name in names_used_by_ours(self.connection, sql)))
-        return self.in_parallel(lambda cursor, sql: Result.of(cursor.execute(sql)).dicts(), queries)
+        return self.in_parallel(lambda sql, cursor: Result.of(cursor.execute(sql)).dicts(), queries)
 
-    def in_parallel(self, run: Callable[[Connection, _Item], _Value], items: Iterable[_Item]) -> list[_Value]:
-        def on_own_cursor(item: _Item) -> _Value:
-            with self.connection.cursor() as cursor:
-                return run(cursor, item)
-
-        with ThreadPoolExecutor(WORKERS) as pool:
-            return list(pool.map(on_own_cursor, items))
+    def in_parallel(self, run: Callable[[_Item, Connection], _Value], items: Iterable[_Item]) -> list[_Value]:
+        with workers(self.connection) as submit:
+            futures = [submit(partial(run, item)) for item in items]
+            return [future.result() for future in futures]
 
     @contextmanager
     def many_small_steps(self) -> Iterator[None]:
@@ -116,7 +124,7 @@ class Engine:
         """Writes each relation as a Parquet file of its name."""
         self.build(*relations)
         statements = (f"COPY {name} TO {literal(str(folder / name))} ({_AS_PARQUET})" for name in relations)
-        self.in_parallel(lambda cursor, statement: cursor.execute(statement), statements)
+        self.in_parallel(lambda statement, cursor: cursor.execute(statement), statements)
 
     def _look_up(self, name: str) -> Step | None:
         definition = definitions().get(name)
@@ -131,17 +139,14 @@ def table(sql: str) -> Recipe:
     return lambda name: Step(name, "TABLE", lambda cursor: cursor.execute(f"CREATE TABLE {name} AS {sql}"))
 
 
+Connect = Callable[[], AbstractContextManager[Engine]]
+
+
 @contextmanager
-def connect(megabytes: int = MEGABYTES) -> Iterator[Engine]:
-    with tempfile.TemporaryDirectory(prefix="forensics-") as spill:
-        settings: dict[str, Any] = {
-            "autoinstall_known_extensions": False,
-            "autoload_known_extensions": False,
-            "python_enable_replacements": False,
-            "temp_directory": spill,
-            "memory_limit": f"{megabytes}MB",
-            "enable_external_file_cache": False,
-        }
-        with duckdb.connect(config=settings) as connection:
-            connection.execute("SET enable_progress_bar = false; SET GLOBAL TimeZone = 'UTC'")
-            yield Engine(connection)
+def connect(megabytes: int = MEGABYTES, places: Iterable[str] = ()) -> Iterator[Engine]:
+    """Its SQL can reach no file outside the folders `places`."""
+    with (
+        tempfile.TemporaryDirectory(prefix="forensics-") as spill,
+        confined(places, {"temp_directory": spill, "memory_limit": f"{megabytes}MB"}) as connection,
+    ):
+        yield Engine(connection)

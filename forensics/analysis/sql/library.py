@@ -6,12 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
-import duckdb
-
-from forensics.analysis.sql.builder import Connection, Kind, Step
+from forensics.analysis.sql.builder import Kind, Step
 from forensics.analysis.sql.known_references import names_used_by_ours
 from forensics.analysis.sql.wording_sql import generators
-from forensics.errors import ForensicsError
+from forensics.analysis.sql.workers import Connection
 from forensics.queries import QUERIES, read_query
 
 # A file reads only its own layer and those before it.
@@ -46,13 +44,3 @@ def definitions() -> dict[str, Definition]:
             names = [path.stem, *(name for _, name in _CREATED.findall(definition.read()))]
             found.update(dict.fromkeys(names, definition))
     return found
-
-
-def only_select(sql: str) -> str:
-    """The one statement in `sql`, without its semicolon, if it only reads."""
-    statements = duckdb.extract_statements(sql)
-    if len(statements) != 1 or statements[0].type not in (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN):
-        raise ForensicsError("the SQL must be a single SELECT; the store cannot be changed through SQL")
-    encoded = sql.encode()  # token positions count bytes
-    ends = (start for start, _ in duckdb.tokenize(sql) if encoded[start : start + 1] == b";")
-    return encoded[: next(ends, None)].decode()

@@ -1,22 +1,28 @@
 """The relations and macros that a piece of SQL uses, as DuckDB's own parser reads it."""
 
 import json
-from itertools import accumulate, pairwise
+import re
+from itertools import pairwise
 from typing import Any
 
 import duckdb
 
 _PARSE = "SELECT json_serialize_sql(?, skip_null := true, skip_empty := true, skip_default := true)"
+_WORD = re.compile(r"\w+|\S")
 _known: dict[str, frozenset[str]] = {}
 
 
 def names_used(connection: duckdb.DuckDBPyConnection, sql: str) -> frozenset[str]:
     """In lower case, and without those that it defines in a WITH. It may be a query, or create views and macros."""
     if sql not in _known:
-        queries = ";\n".join(map(_query_in, _statements(sql)))
-        ((tree,),) = connection.execute(_PARSE, [queries]).fetchall()
-        _known[sql] = frozenset(_names_in(json.loads(tree, object_hook=_summarize)))
+        _known[sql] = frozenset(_names_in(json.loads(parse_tree(connection, sql), object_hook=_summarize)))
     return _known[sql]
+
+
+def parse_tree(connection: duckdb.DuckDBPyConnection, sql: str) -> str:
+    """As JSON, whose `error` is true unless each statement is a SELECT, or an EXPLAIN or CREATE of one."""
+    queries = ";\n".join(map(_query_in, _statements(sql)))
+    return str(connection.execute(_PARSE, [queries]).fetchall()[0][0])
 
 
 def _statements(sql: str) -> list[list[str]]:
@@ -36,12 +42,9 @@ def _statements(sql: str) -> list[list[str]]:
 
 def _query_in(tokens: list[str]) -> str:
     """The parser describes only a SELECT, so this takes the one out of an EXPLAIN or a CREATE."""
-    words = [token.split()[0].upper() for token in tokens]
+    words: list[str] = [_WORD.findall(token)[0].upper() for token in tokens]
     if words[0] == "EXPLAIN":
-        depths = accumulate(word.startswith("(") - word.startswith(")") for word in words)
-        opening = {"SELECT", "FROM", "WITH"}
-        start = next((at for at, depth in enumerate(depths) if not depth and words[at] in opening), 1)
-        return "".join(tokens[start:]) + "\n"
+        return "".join(tokens[_after_explain(words) :]) + "\n"
     if words[0] != "CREATE":
         return "".join(tokens) + "\n"
     if "AS" not in words:
@@ -50,6 +53,14 @@ def _query_in(tokens: list[str]) -> str:
     if words[start : start + 1] == ["TABLE"]:
         return "".join(tokens[start + 1 :]) + "\n"
     return "SELECT " * (words[1] == "MACRO") + "".join(tokens[start:]) + "\n"
+
+
+def _after_explain(words: list[str]) -> int:
+    """Past EXPLAIN, its ANALYZE and its options, and no further: what is left out goes unchecked."""
+    start = 1 + (words[1] in ("ANALYZE", "ANALYSE"))
+    if words[start] == "(" and words[start + 1] in ("ANALYZE", "ANALYSE", "FORMAT"):
+        return words.index(")") + 1
+    return start
 
 
 class _Node(set[str]):
