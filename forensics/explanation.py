@@ -40,6 +40,8 @@ CHAIN = (
     "job-ended",
 )
 
+DAMAGED_FILE = "damaged file"  # how such a gap's reason begins; attribution/doubted_by_loss.sql knows it too
+
 _FROM = {"json": "from"}
 _TO = {"json": "to"}
 
@@ -147,6 +149,11 @@ class Gap:
     since: datetime | None = field(metadata=_FROM)
     until: datetime | None = field(metadata=_TO)
     reason: str
+
+    @property
+    def is_loss(self) -> bool:
+        """Whether its source is a damaged file of the store, which may have held any source's rows."""
+        return self.reason.startswith(DAMAGED_FILE)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import partial
 
 from forensics.analysis.answers.verdict import assemble
 from forensics.analysis.digests.span import Span
@@ -27,6 +27,8 @@ class Case:
         self.question = question
         self.reading = reading
         self._engine = reading.engine
+        self._explanation: Explanation | None = None
+        self._damaged = reading.damaged  # as known when that was made
         reading.offer(table if question.names_run else view, candidate_jobs=self._select_candidates)
         reading.offer(
             nearby_jobs=self._select_nearby_jobs,
@@ -42,6 +44,9 @@ class Case:
         return self.reading.despite_changes(lambda: self._engine.query(sql, parameters))
 
     def explain(self) -> Explanation:
+        if not self._explanation or self._damaged != self.reading.damaged:
+            self._explanation = self.reading.despite_changes(lambda: assemble(self.reading, self.question))
+            self._damaged = self.reading.damaged
         return self._explanation
 
     def parts(self, *, with_elsewhere: bool = False) -> Iterator[Engine]:
@@ -57,10 +62,6 @@ class Case:
         return self.reading.despite_changes(
             partial(self._story, "whole_story" if every_line else "folded_story", limit)
         )
-
-    @cached_property
-    def _explanation(self) -> Explanation:
-        return self.reading.despite_changes(lambda: assemble(self.reading, self.question))
 
     def _story(self, told: str, limit: int) -> list[StoryLine]:
         paths, is_full = [], False

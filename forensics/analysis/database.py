@@ -7,11 +7,13 @@ from pathlib import Path
 
 import duckdb
 
+from forensics.analysis.digests.files import DamageFound
 from forensics.analysis.reading import open_reading
 from forensics.analysis.sql.engine import Parameters, Result
 from forensics.analysis.sql.reading_only import only_reading
 from forensics.errors import ForensicsError
 from forensics.question import Question
+from forensics.store.interruption import stop_if_interrupted
 from forensics.store.location import Store
 
 _MEGABYTES = 800  # a query over a month may hold every job's wait, and no digesting goes on beside it
@@ -31,7 +33,7 @@ def streaming(
 ) -> Iterator[duckdb.DuckDBPyConnection]:
     """A cursor on the result. With `since` or `until`, rows far outside them are left unread.
 
-    `on_skipped` is given a note for each of the `rules` that could not be used.
+    `on_skipped` is given a note for each of the `rules` that could not be used, and for each damaged file.
     """
     question = Question(cluster=cluster, since=since, until=until, rules=tuple(rules))
 
@@ -39,9 +41,15 @@ def streaming(
         with open_reading(store, question, _MEGABYTES) as reading:
             statement = only_reading(reading.engine.connection, sql)
             cursor = reading.despite_changes(lambda: reading.engine.execute(statement, parameters))
-            for note in reading.skipped_rules:
+            for note in reading.notes:
                 on_skipped(note)
-            yield cursor
+            try:
+                yield cursor
+            except duckdb.Error as error:  # some rows are out by now, so it cannot start over
+                stop_if_interrupted()
+                if damaged := reading.damage_behind(error):
+                    raise DamageFound(damaged[0]) from error
+                raise
     except duckdb.Error as error:
         cause = " ".join(str(error).split("\nLINE ")[0].split())
         raise ForensicsError(

@@ -1,6 +1,5 @@
 """A store opened for one question. Every command gets its rows from here."""
 
-import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -13,22 +12,25 @@ from typing import TypeVar
 import duckdb
 
 from forensics.analysis.digests.digesting import open_ledger
-from forensics.analysis.digests.files import Files
+from forensics.analysis.digests.files import DamageFound, Files
 from forensics.analysis.digests.ledger import SUMMED_UP, Ledger
 from forensics.analysis.digests.parts import parts_of
 from forensics.analysis.digests.span import Span
 from forensics.analysis.rules.catalogue import load_causes
 from forensics.analysis.sql.builder import Recipe, Step
-from forensics.analysis.sql.engine import MEGABYTES, QUERY_FAULTS, Engine, Row, connect, table, view
+from forensics.analysis.sql.engine import MEGABYTES, Engine, Row, connect, table, view
+from forensics.analysis.sql.failures import QUERY_FAULTS, explained, is_disk_full, may_be_damage
 from forensics.analysis.sql.literals import select_files, select_rows
-from forensics.errors import ForensicsError
 from forensics.question import Question
 from forensics.store.cache import open_cache
+from forensics.store.inspection import Damage, Inspector
 from forensics.store.interruption import stop_if_interrupted
 from forensics.store.location import Store
 from forensics.store.schema import DAY_COLUMN, TABLES, Table
 
 _RETRIES = 4
+_FAILURES_BEFORE_CHECKING = 2  # the first is most often a file that was sealed away
+_MOST_NAMED = 10
 _PARTS_SHARE = 0.7  # of the memory, since whoever reads the parts holds batches of them too
 _ASKED_TYPES = {
     **dict.fromkeys(("run_id", "job_id"), "BIGINT"),
@@ -55,7 +57,8 @@ class Reading:
         self._near = Span.of(question.since, question.until).widened(_NEAR.total_seconds())
         self._assumed: list[Row] = []
         self._ledger: Ledger | None = None
-        self._files = Files(store, question.cluster)
+        self._inspector = Inspector(store, self._cache)
+        self._files = self._list()
         self._recipes: dict[str, Recipe] = {}
         self._places = [*store.places(self._files.by_id.values()), *map(str, [*self._cache.folders, self._scratch])]
         self.engine = engine = stack.enter_context(self._connect())
@@ -79,6 +82,23 @@ class Reading:
     def skipped_rules(self) -> list[str]:
         return sorted([*self.catalogue.skipped, *(self._ledger.skipped_rules if self._ledger else ())])
 
+    @property
+    def damaged(self) -> list[Damage]:
+        """The files that were left out, as far as is known by now."""
+        return self._files.damaged
+
+    @property
+    def damage_notes(self) -> list[str]:
+        way_out = "Its rows are left out; `forensics status` says what to do."
+        notes = [f"The store's file {one}. {way_out}" for one in self.damaged[:_MOST_NAMED]]
+        more = len(self.damaged) - len(notes)
+        return notes + [f"More files are damaged, {more:,} of them; `forensics status` lists all."] * (more > 0)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the rows that were read leave out."""
+        return [*self.skipped_rules, *self.damage_notes]
+
     def offer(self, kind: Callable[[str], Recipe] = view, /, **queries: Callable[[], str]) -> None:
         """Gives the engine relations whose SQL is written only when they are needed."""
         recipes: dict[str, Recipe] = {name: partial(_step, kind, write) for name, write in queries.items()}
@@ -91,22 +111,33 @@ class Reading:
             self._start_over()
 
     def despite_changes(self, read: Callable[[], _Value]) -> _Value:
-        """Runs `read`, and again if a file was sealed away or a cache entry deleted under it, or memory ran out."""
-        for retries_left in reversed(range(_RETRIES + 1)):
+        """Runs `read`, and again if a file was sealed away or is damaged, a cache entry has gone, or memory ran out."""
+        failures = 0
+        while True:
             try:
                 return read()
+            except DamageFound:
+                pass
             except (duckdb.Error, OSError) as error:
                 stop_if_interrupted()
-                if isinstance(error, QUERY_FAULTS) or not retries_left:
-                    raise _explained(error) from error
+                failures += 1
+                if isinstance(error, QUERY_FAULTS) or failures > _RETRIES:
+                    raise explained(error) from error
                 if isinstance(error, duckdb.OutOfMemoryException):  # not all work can spill, such as a very long line
                     self._megabytes *= 2
                     self.engine.connection.execute(f"SET GLOBAL memory_limit = '{self._megabytes}MB'")
-                self._cache.suspect(is_full=_is_disk_full(error))
-            time.sleep(0.1)
-            self._files = Files(self._store, self._question.cluster)
+                elif failures == _FAILURES_BEFORE_CHECKING:
+                    self.damage_behind(error)
+                self._cache.suspect(is_full=is_disk_full(error))
+                time.sleep(0.1)
+            self._files = self._list()
             self._start_over()
-        raise AssertionError
+
+    def damage_behind(self, error: Exception) -> list[Damage]:
+        """DuckDB seldom says which file it could not decode, so all that it was given are checked."""
+        if not may_be_damage(error):
+            return []
+        return self._inspector.check(self._files.opened, thorough=True, anew=True)
 
     def parts(self, spans: Sequence[Span]) -> Iterator[Engine]:
         return parts_of(self.ledger, self._files, spans, partial(self._connect, _PARTS_SHARE))
@@ -116,6 +147,9 @@ class Reading:
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
         engine.save(folder, relation)
         return folder / relation
+
+    def _list(self) -> Files:
+        return Files(self._store, self._question.cluster, self._inspector, self._scratch)
 
     def _connect(self, share: float = 1) -> AbstractContextManager[Engine]:
         return connect(round(self._megabytes * share), self._places)
@@ -153,21 +187,3 @@ def open_reading(store: Store, question: Question, megabytes: int = MEGABYTES) -
 
 def _step(kind: Callable[[str], Recipe], write: Callable[[], str], name: str) -> Step:
     return kind(write())(name)
-
-
-def _is_disk_full(error: Exception) -> bool:
-    return bool(re.search("No space left|quota exceeded", str(error)))
-
-
-def _explained(error: Exception) -> Exception:
-    if _is_disk_full(error):  # a cache that is full has given way to the temporary folder by now
-        reason = str(error).splitlines()[0]
-        return ForensicsError(
-            f"cannot write to {tempfile.gettempdir()}: {reason}; free some space there, or set TMPDIR"
-        )
-    # A bucket's failure arrives as a Python traceback inside DuckDB's message.
-    from_bucket = re.search(r"(?:FileNotFoundError|OSError)\b.*", str(error))
-    if not from_bucket and not isinstance(error, duckdb.IOException | OSError) and ".parquet" not in str(error):
-        return error
-    cause = from_bucket[0] if from_bucket else str(error).splitlines()[0]
-    return ForensicsError(f"cannot read the store: {cause}; check that it is reachable and whole")

@@ -22,7 +22,7 @@ def current_incidents(
 ) -> list[Finding]:
     with open_case(store, Question(cluster=cluster, since=since, rules=tuple(rules)), _MEGABYTES) as case:
         findings = case.explain().findings
-        for note in case.reading.skipped_rules:
+        for note in case.reading.notes:
             on_skipped(note)
         with store.explaining("write to"):
             case.reading.ledger.share()

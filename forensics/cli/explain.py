@@ -57,8 +57,8 @@ def explain(
         if not anonymize:  # a path or a bucket names people
             case.question = replace(case.question, data_flags=data.as_flags())
         clean = _cleaner(case, data, anonymize)
+        story = _story(case, output_format, clean)  # first, since it may come upon a damaged file
         explanation = map_text(case.explain(), clean)
-        story = _story(case, output_format, clean)
     _print(explanation, story, output_format, verbose)
     if check and any(
         finding.confidence != "possible" and (case.question.names_run or finding.state != "recovered")

@@ -1,15 +1,21 @@
-from typing import Any
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
 
 from forensics.cli.listing import FormatOption, ListFormat, print_rows
 from forensics.cli.options import DataOptions
-from forensics.render.terminal import print_lines
+from forensics.render.terminal import print_lines, warn
+from forensics.times import now
+
+if TYPE_CHECKING:
+    from forensics.store.inspection import Damage
 
 _COLUMNS = ("what", "name", "cluster", "since", "until", "count", "bytes", "reason")
 _GAPS_SHOWN = 15
+_FAR_AHEAD = timedelta(minutes=10)
 
 
 def status(data: DataOptions, form: FormatOption = ListFormat.TABLE) -> None:
-    """Show what the store covers, its gaps and its size.
+    """Show what the store covers, its gaps, its size and any damaged file.
 
     Rows are counted as stored, so a line that was captured twice counts twice here, though queries show it once.
 
@@ -18,10 +24,12 @@ def status(data: DataOptions, form: FormatOption = ListFormat.TABLE) -> None:
     from forensics.analysis.database import query
     from forensics.cli.session import reading
     from forensics.queries import read_query
+    from forensics.store.inspection import damage_in
     from forensics.store.schema import TABLES
 
     with reading(data) as store:
         sizes: dict[str, int] = {table: sum(file.size for file in store.files(table)) for table in TABLES}
+        damaged = damage_in(store, thorough=True)
         rows = query(store, read_query("status", "listings"), cluster=data.cluster).dicts()
     for row in rows:
         row["bytes"] = sizes[row["name"]] if row["what"] == "table" else None
@@ -29,6 +37,27 @@ def status(data: DataOptions, form: FormatOption = ListFormat.TABLE) -> None:
         _print_for_people("The files given, as a store" if data.paths else f"Store {store.address}", rows, data)
     else:
         print_rows(form, _COLUMNS, ([row[column] for column in _COLUMNS] for row in rows), data.redact)
+    advice = [*_on_damage(store.address, damaged), *_on_future_dates(rows)]
+    if form is ListFormat.TABLE:
+        print_lines([""] * bool(advice) + advice)
+    else:
+        for line in advice:
+            warn(line)
+
+
+def _on_damage(address: str, damaged: "list[Damage]") -> list[str]:
+    way_out = (
+        "Answers come from the other files, and state the gap. To close it, restore the file from a backup, or "
+        "import its source again and then move the file out of the store. Otherwise leave it until it is pruned."
+    )
+    return [f"{address.rstrip('/')}/{one}." for one in damaged] + [way_out] * bool(damaged)
+
+
+def _on_future_dates(rows: list[dict[str, Any]]) -> list[str]:
+    limit = now() + _FAR_AHEAD
+    tables = [row["name"] for row in rows if row["what"] == "table" and (row["until"] or limit) > limit]
+    note = f"Rows of {', '.join(tables)} are dated ahead of this machine's clock; check the clocks and time zones."
+    return [note] * bool(tables)
 
 
 def _print_for_people(title: str, rows: list[dict[str, Any]], data: DataOptions) -> None:

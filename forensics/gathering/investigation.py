@@ -9,6 +9,7 @@ from forensics.gathering.jobs import gather_run
 from forensics.gathering.sources import Sources
 from forensics.gathering.stores import open_store
 from forensics.question import Question
+from forensics.render.terminal import warn
 
 
 @contextmanager
@@ -20,3 +21,5 @@ def investigate(sources: Sources, question: Question) -> Iterator[Case]:
             question = gather_run(store, sources, question)
         with open_case(store, question) as case:
             yield case
+            for note in case.reading.damage_notes:
+                warn(note)

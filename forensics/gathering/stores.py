@@ -1,5 +1,6 @@
 """The store that a question is answered from, and the place for what is gathered on the way."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from forensics.errors import ForensicsError
 from forensics.gathering.sources import Sources
 from forensics.render.terminal import warn
 from forensics.store.location import Store
+
+_LEAST_FREE_BYTES = 4 << 20
 
 
 @contextmanager
@@ -29,11 +32,13 @@ def open_store(sources: Sources) -> Iterator[Store]:
 
 
 def writable(store: Store) -> Store:
-    """The store itself, or its temporary overlay where it is read-only."""
+    """The store itself, or its temporary overlay where it is read-only or its disk is full."""
     from forensics.intake import Intake
 
     if not store.exists():
         return store
+    if store.overlay and not store.remote and shutil.disk_usage(store.root).free < _LEAST_FREE_BYTES:
+        return store.overlay
     try:
         with Intake(store):
             return store
@@ -46,9 +51,15 @@ def writable(store: Store) -> Store:
 def _import(sources: Sources, store: Store) -> None:
     from forensics.importer.run import import_paths
     from forensics.intake import Intake
+    from forensics.store.folder import DiskFull
 
-    with Intake(store, redact=sources.redact) as intake:
-        results = import_paths(list(sources.paths), intake)
+    try:
+        with Intake(store, redact=sources.redact) as intake:
+            results = import_paths(list(sources.paths), intake)
+    except DiskFull as error:
+        raise ForensicsError(
+            f"cannot write to {tempfile.gettempdir()}: No space left on device; free some space there, or set TMPDIR"
+        ) from error
     problems = [f"{result.source}: {result.problem}" for result in results if result.problem]
     if not store.exists():
         reason = problems[0] if len(problems) == 1 else "give files with logs, or with kubectl's or GitHub's output"

@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from itertools import groupby
@@ -10,7 +11,9 @@ from typing import Any
 
 import polars as pl
 
-from forensics.analysis.database import query, streaming
+from forensics.analysis.database import streaming
+from forensics.analysis.sql.engine import Result
+from forensics.analysis.sql.workers import Connection
 from forensics.errors import ForensicsError
 from forensics.queries import read_query
 from forensics.redaction.frames import RowRedactor
@@ -33,6 +36,7 @@ class PodLog:
     until: datetime | None
     patterns: list[str]
     _lines_read: int = 0
+    _left_out: set[str] = field(default_factory=set)
 
     def raw_lines(self) -> Iterator[str]:
         for batch in self._batches():
@@ -61,6 +65,7 @@ class PodLog:
         notes = [
             f"Gap in {one['source']}, {clock(one['since'])} to {clock(one['until'])}: {one['reason']}" for one in gaps
         ]
+        notes += sorted(self._left_out)
         if self._lines_read:
             return notes
         if self.container or self.since or self.until:
@@ -76,7 +81,8 @@ class PodLog:
             f"the nearest names are {near}" if near else "no line names its pod, so try `forensics timeline --all`"
         )
         asked = "/".join(filter(None, [self.namespace, self.pod]))
-        raise ForensicsError(one_line(for_output(self.patterns)(f"no pod {asked} is in the data; {way_out}")))
+        refusal = ". ".join([f"no pod {asked} is in the data; {way_out}", *sorted(self._left_out)[:1]])
+        raise ForensicsError(one_line(for_output(self.patterns)(refusal)))
 
     def _heading(self, number: int, attempt: dict[str, Any]) -> str:
         facts = [
@@ -89,9 +95,12 @@ class PodLog:
         return "\n" * (number > 1) + one_line(for_output(self.patterns)("=== " + ", ".join(filter(None, facts))))
 
     def _query(self, name: str, **parameters: object) -> list[dict[str, Any]]:
-        return query(
-            self.store, read_query(name, "listings"), {"pod": self.pod, **parameters}, cluster=self.cluster
-        ).dicts()
+        with self._streaming(name, {"pod": self.pod, **parameters}) as cursor:
+            return Result.of(cursor).dicts()
+
+    def _streaming(self, name: str, parameters: dict[str, Any]) -> AbstractContextManager[Connection]:
+        sql = read_query(name, "listings")
+        return streaming(self.store, sql, parameters, cluster=self.cluster, on_skipped=self._left_out.add)
 
     def _batches(self) -> Iterator[pl.DataFrame]:
         asked = {"namespace": self.namespace, "since": self.since, "until": self.until}
@@ -104,7 +113,7 @@ class PodLog:
 
     def _page(self, parameters: dict[str, Any]) -> pl.DataFrame:
         with (
-            streaming(self.store, read_query("pod_lines", "listings"), parameters, cluster=self.cluster) as cursor,
+            self._streaming("pod_lines", parameters) as cursor,
             warnings.catch_warnings(action="ignore"),  # DuckDB warns that it copies the rows
         ):
             return pl.DataFrame(cursor.to_arrow_table())

@@ -82,6 +82,7 @@ def _caveats(screen: Screen, explanation: Explanation) -> Section:
         )
 
     gaps = [f"{wording.gap_period(gap, today)}: {gap.reason} ({gap.source})" for gap in explanation.gaps]
+    has_loss = any(gap.is_loss for gap in explanation.gaps)
     elsewhere = [
         ", ".join(
             filter(None, [one.cause + (f" on {one.scale_set}" if one.scale_set else ""), wording.period(one, today)])
@@ -89,7 +90,7 @@ def _caveats(screen: Screen, explanation: Explanation) -> Section:
         for one in explanation.elsewhere
     ]
     return [
-        *listed("Gaps", "gap", gaps, "yellow"),
+        *listed("Gaps", "gap", gaps, "yellow", Need.LEGIBLE if has_loss else Need.CAVEATS),
         *listed("Note", "note", explanation.notes),
         *listed("Elsewhere", "unrelated incident", elsewhere, first=Need.REST),
     ]

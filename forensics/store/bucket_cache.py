@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 import zipfile
+import zlib
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -35,7 +36,7 @@ class BucketCache:
                 shutil.copyfileobj(source, packed)
             try:
                 zipfile.ZipFile(packed).extractall(folder)
-            except zipfile.BadZipFile as error:
+            except (zipfile.BadZipFile, EOFError, RuntimeError, ValueError, zlib.error) as error:
                 raise OSError(f"{self._objects[name]} is damaged") from error
 
     def upload(self, folder: Path, oldest: float | None) -> None:

@@ -46,12 +46,16 @@ class Entry:
         return self.folder.name
 
     @classmethod
-    def at(cls, folder: Path, *, thorough: bool = False) -> "Entry | None":
-        """None unless it is there and whole."""
-        with suppress(OSError, ValueError, KeyError, TypeError):
+    def at(cls, folder: Path, *, thorough: bool = False, only: str | None = None) -> "Entry | None":
+        """None unless it is there and whole, or `only` that file is. One that was written to since is read to see."""
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
             summary = json.loads((folder / _SUMMARY).read_bytes())
-            for name, (size, checksum) in summary["files"].items():
-                if (folder / name).stat().st_size != size or (thorough and _checksum(folder / name) != checksum):
+            finished = (folder / _SUMMARY).stat().st_mtime_ns
+            for name in [only] if only else summary["files"]:
+                size, checksum = summary["files"][name]
+                facts = (folder / name).stat()
+                is_doubted = thorough or facts.st_mtime_ns > finished
+                if facts.st_size != size or (is_doubted and _checksum(folder / name) != checksum):
                     return None
             return cls(folder, summary)
         return None
@@ -60,15 +64,15 @@ class Entry:
 class Cache:
     """Reads the store's own cache and this user's, and writes to the first that takes it."""
 
-    def __init__(self, store: Store, last_resort: Path) -> None:
-        self.folders = [*_folders_of(store), last_resort]
+    def __init__(self, store: Store, *last_resort: Path) -> None:
+        self.folders = [*_folders_of(store), *last_resort]
         self._homes = [folder for folder in self.folders if not _is_write_protected(folder.parent)]
         self._removed: list[str] = []
         self._bucket = BucketCache(store) if store.remote else None
         self._is_suspect = False
 
-    def find(self, name: str) -> Entry | None:
-        found = (Entry.at(folder / name, thorough=self._is_suspect) for folder in self.folders)
+    def find(self, name: str, *, thorough: bool = False) -> Entry | None:
+        found = (Entry.at(folder / name, thorough=thorough or self._is_suspect) for folder in self.folders)
         if entry := next(filter(None, found), None):
             is_usable = not self._is_suspect or all(map(self.find, entry.summary.get("needs", ())))
             return entry if is_usable else None
@@ -86,6 +90,29 @@ class Cache:
     def folder_of(self, name: str) -> Path:
         """Where an entry is that another needs. One that has gone is noticed when it is read."""
         return next((folder for folder in self.folders if (folder / name).is_dir()), self.folders[0]) / name
+
+    def file_of(self, name: str, file: str, *, thorough: bool) -> Path:
+        """A file of such an entry. An OSError says that it is gone or damaged."""
+        found = (Entry.at(folder / name, thorough=thorough or self._is_suspect, only=file) for folder in self.folders)
+        if entry := next(filter(None, found), None):
+            return entry.folder / file
+        raise FileNotFoundError(f"the cache entry {name} is gone or damaged")
+
+    def recall(self, name: str) -> dict[str, Any]:
+        """What `remember` was last given, here or for another user, or nothing."""
+        recalled: dict[str, Any] = {}
+        for folder in self.folders:
+            with suppress(OSError, ValueError):
+                content, _, stated = (folder / name).read_bytes().rpartition(b"\n")
+                recalled |= json.loads(content) if int(stated) == zlib.crc32(content) else {}
+        return recalled
+
+    def remember(self, name: str, facts: dict[str, Any]) -> None:
+        """Unlike an entry, this replaces what had the name. It is dropped if there is no room."""
+        content = json.dumps(facts).encode()
+        with suppress(OSError), self._unfinished_folder() as folder:
+            (folder / name).write_bytes(b"%s\n%d" % (content, zlib.crc32(content)))
+            (folder / name).replace(folder.with_name(name))
 
     def get(self, name: str, write: Callable[[Path], Summary]) -> Entry:
         """The entry, written first if there is none: `write` fills a folder, and returns the summary."""
@@ -135,22 +162,28 @@ class Cache:
             bucket.remove(name)
 
     def _publish(self, name: str, fill: Callable[[Path], None]) -> Entry:
-        unfinished = self._new_folder()
-        final = unfinished.with_name(name)
-        try:
+        with self._unfinished_folder() as unfinished:
+            final = unfinished.with_name(name)
             fill(unfinished)
             if not (entry := Entry.at(unfinished, thorough=True)):
                 raise FileNotFoundError(f"the cache entry {name} was removed or damaged while it was written")
+            os.utime(unfinished / _SUMMARY)  # a zip may have had it first
             if not Entry.at(final, thorough=True):  # else another process was quicker, with the same result
                 _remove(final)
                 with suppress(OSError):
                     unfinished.rename(final)
             return Entry(final, entry.summary)
+
+    @contextmanager
+    def _unfinished_folder(self) -> Iterator[Path]:
+        folder = self._new_folder()
+        try:
+            yield folder
         finally:
-            shutil.rmtree(unfinished, ignore_errors=True)
+            _remove(folder)
 
     def _new_folder(self) -> Path:
-        while True:
+        while self._homes:
             folder = self._homes[0] / f".{os.urandom(8).hex()}"
             try:
                 # What this user keeps of a store is for them alone. The store's own cache is as open as the store.
@@ -161,6 +194,7 @@ class Cache:
                 if len(self._homes) == 1:
                     raise
                 self._homes.pop(0)
+        raise PermissionError("there is no place for a cache")
 
 
 @contextmanager
@@ -187,6 +221,12 @@ def forget_before(store: Store, cutoff: datetime) -> None:
             _remove(path)
     if store.remote:
         BucketCache(store).forget_before(seconds)
+
+
+def make_room(store: Store) -> None:
+    """Removes every entry on this machine."""
+    for path in _newest_first(_folders_of(store), ""):
+        _remove(path)
 
 
 def _folders_of(store: Store) -> list[Path]:

@@ -1,6 +1,7 @@
 """Publishes a writer's files in a local folder, each whole or not at all."""
 
 import errno
+import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +14,12 @@ from forensics.errors import ForensicsError
 from forensics.store import parquet
 from forensics.store.layout import FORMAT_FILE, UNFINISHED_SUFFIX, FileName
 from forensics.store.schema import FORMAT_VERSION, TABLES, Table
+
+_log = logging.getLogger(__name__)
+
+
+class DiskFull(ForensicsError):
+    """There is no room for a file."""
 
 
 class Folder:
@@ -40,6 +47,10 @@ class Folder:
     def release(self, name: FileName) -> None:
         """Hears that its writer will not read this file again."""
 
+    def set_aside(self, name: FileName, fault: str) -> None:
+        """Hears that a file is damaged, and will not be sealed."""
+        _log.warning("forensics: %s is damaged (%s); `forensics status` says what to do", self.path(name), fault)
+
     def settle(self) -> None:
         """Waits until readers can see what was published, which in a folder they already can."""
 
@@ -61,12 +72,10 @@ def writing_to(root: Path) -> Iterator[None]:
         yield
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno else str(error)
-        way_out = (
-            "what was stored is intact; free some space, or run `forensics prune`"
-            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-            else "check its permissions, or pass another --store"
-        )
-        raise ForensicsError(f"cannot write to {root}: {reason}; {way_out}") from error
+        start = f"cannot write to {root}: {reason}"
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise DiskFull(f"{start}; what was stored is intact; free some space, or run `forensics prune`") from error
+        raise ForensicsError(f"{start}; check its permissions, or pass another --store") from error
 
 
 @contextmanager

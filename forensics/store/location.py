@@ -1,22 +1,22 @@
 """Where a store is, and which of its files a reader should open."""
 
+import errno
 import glob
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 from pyarrow import fs
 
 from forensics.errors import ForensicsError
-from forensics.store import s3
+from forensics.store import s3, s3_failures
 from forensics.store.layout import FORMAT_FILE, FileName, uncovered
-from forensics.store.schema import TABLES, Table, check_file_format, check_version
+from forensics.store.schema import TABLES, Table, check_version
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -80,13 +80,15 @@ class Store:
                 return
         check_version(version, f"the store {self.address}")
 
-    def files(self, table: Table, since: date | None = None, until: date | None = None) -> list[StoredFile]:
+    def files(
+        self, table: Table, since: date | None = None, until: date | None = None, without: Container[FileName] = ()
+    ) -> list[StoredFile]:
         """The live files of those days, and those whose rows have no time."""
         found = {name: info for info in self.listing(table) if (name := FileName.parse(info.path))}
         wanted = (name for name in found if not name.day or (since or date.min) <= name.day <= (until or date.max))
-        live = ((name, found[name]) for name in uncovered(wanted))
+        live = ((name, found[name]) for name in uncovered(name for name in wanted if name not in without))
         own = [StoredFile(info.path, name, info.size, info.mtime_ns, self.remote) for name, info in live]
-        return own + (self.overlay.files(table, since, until) if self.overlay else [])
+        return own + (self.overlay.files(table, since, until, without) if self.overlay else [])
 
     def listing(self, table: Table) -> list[fs.FileInfo]:
         """Everything in a table's folder, covered and unfinished files too."""
@@ -103,6 +105,9 @@ class Store:
         except FileNotFoundError:  # a folder was made or removed at that very moment
             return list(self.filesystem.get_file_info(selector))
 
+    def footer(self, file: StoredFile) -> pq.FileMetaData:
+        return pq.read_metadata(file.path, filesystem=self.filesystem if file.remote else None)
+
     def places(self, files: Iterable[StoredFile]) -> set[str]:
         """The folders that DuckDB must reach to read the tables, whose files these are."""
         places = {f"{s3.DUCKDB_PROTOCOL}://" * self.remote + f"{self.root}/{table}" for table in TABLES}
@@ -114,15 +119,18 @@ class Store:
 
     def duckdb_paths(self, connection: "DuckDBPyConnection", files: Sequence[StoredFile]) -> list[str]:
         """What to give `read_parquet` on that connection."""
-        # One writer writes one format. In a bucket each look is a round trip, so FORMAT alone speaks for it.
-        for file in {file.name.writer: file for file in files if not file.remote}.values():
-            _check_local_file(file.path)
         if not self.remote:
             return [glob.escape(file.path) for file in files]
         from forensics.store import bridge
 
         bridge.attached(connection, self.filesystem).offer([file.path for file in files if file.remote])
         return [f"{s3.DUCKDB_PROTOCOL}://{file.path}" if file.remote else glob.escape(file.path) for file in files]
+
+    def fetch_for(self, connection: "DuckDBPyConnection", file: StoredFile) -> bytes:
+        """All of a bucket's file that the connection has a path to. It is not fetched again for the connection."""
+        from forensics.store import bridge
+
+        return bridge.attached(connection, self.filesystem).read(file.path, 0, file.size)
 
     @contextmanager
     def explaining(self, action: str) -> Iterator[None]:
@@ -131,19 +139,9 @@ class Store:
             yield
         except OSError as error:
             if self.remote:
-                raise s3.explain(error, action, self.address) from error
+                start = f"cannot {action} the store {self.address}"
+                raise s3_failures.explain(error, start, self.filesystem, self.root) from error
             reason = os.strerror(error.errno) if error.errno else str(error)
-            raise ForensicsError(
-                f"cannot {action} the store {self.address}: {reason}; check its permissions, or pass another --store"
-            ) from error
-
-
-def _check_local_file(path: str) -> None:
-    try:
-        check_file_format(pq.read_metadata(path).metadata, path)
-    except FileNotFoundError:
-        return  # sealed away meanwhile: the query notices, and lists again
-    except PermissionError as error:
-        raise ForensicsError(f"cannot read {path}: Permission denied; ask for read access to the store") from error
-    except (OSError, pa.ArrowInvalid) as error:
-        raise ForensicsError(f"{path} is damaged; move it out of the store to read the rest") from error
+            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+            way_out = "free some space" if is_full else "check its permissions, or pass another --store"
+            raise ForensicsError(f"cannot {action} the store {self.address}: {reason}; {way_out}") from error

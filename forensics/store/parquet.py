@@ -1,12 +1,14 @@
 """How rows are laid out in a file, so that a query can skip most row groups by their statistics."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from forensics.store.checksum import SummingSink
 from forensics.store.schema import DAY_COLUMN, FORMAT_KEY, FORMAT_VERSION, SCHEMAS, Table
 
 _GROUP_ROWS: dict[Table, int] = {"logs": 50_000, "events": 20_000, "objects": 3_000, "jobs": 20_000, "coverage": 50_000}
@@ -20,8 +22,9 @@ def write(sink: BinaryIO, table: Table, batches: Iterable[pa.Table]) -> None:
     """Streams batches into one file, holding about one row group of each lane in memory."""
     schema = SCHEMAS[table]
     rising = [field.name for field in schema if field.name == "line" or pa.types.is_timestamp(field.type)]
+    summing = SummingSink(sink)
     with pq.ParquetWriter(
-        sink,
+        summing,
         schema,
         compression="zstd",
         compression_level=1,
@@ -35,6 +38,15 @@ def write(sink: BinaryIO, table: Table, batches: Iterable[pa.Table]) -> None:
         for group in _row_groups(table, batches):
             writer.write_table(group)
             del group  # or it stays in memory while the next one is gathered
+        writer.add_key_value_metadata(summing.begin_footer())
+    summing.finish()
+
+
+def bounds(footer: pq.FileMetaData, column: str) -> list[datetime]:
+    """The least and greatest value of each row group."""
+    index = footer.schema.names.index(column)
+    groups = [footer.row_group(group).column(index).statistics for group in range(footer.num_row_groups)]
+    return [bound for group in groups if group and group.has_min_max for bound in (group.min, group.max)]
 
 
 def read(path: str) -> Iterator[pa.Table]:

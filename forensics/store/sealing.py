@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import groupby
@@ -12,6 +13,7 @@ import pyarrow as pa
 
 from forensics.errors import ForensicsError
 from forensics.store import parquet
+from forensics.store.damage import fault_at
 from forensics.store.folder import Folder
 from forensics.store.layout import FileName
 from forensics.store.schema import Table
@@ -105,6 +107,9 @@ class Sealer:
         if gone := [piece for piece in run if not self._folder.path(piece.name).exists()]:  # pruned
             self._replace(series, gone, None)
             return True
+        if damaged := [piece for piece in run if self._is_damaged(piece)]:
+            self._replace(series, damaged, None)
+            return True
         name = replace(run[0].name, last=run[-1].name.last)
         try:
             self._folder.publish(series.table, name, self._rows(run))
@@ -116,6 +121,14 @@ class Sealer:
             self._folder.release(name)
         self._replaced.extend((time.monotonic() + GRACE_SECONDS, piece.name) for piece in run)
         return True
+
+    def _is_damaged(self, piece: _Piece) -> bool:
+        """Sealing it would give garbled rows a sound checksum, and then delete the proof."""
+        with suppress(OSError, ForensicsError):  # sealing meets that again
+            if fault := fault_at(self._folder.path(piece.name)):
+                self._folder.set_aside(piece.name, fault)
+                return True
+        return False
 
     def _rows(self, run: list[_Piece]) -> Iterator[pa.Table]:
         for piece in run:

@@ -13,10 +13,11 @@ import pyarrow as pa
 from filelock import FileLock, Timeout
 
 from forensics.errors import ForensicsError
+from forensics.store.damage import fault_at, fault_in
 from forensics.store.folder import Folder, writing_to
 from forensics.store.layout import FORMAT_FILE, FileName, uncovered
 from forensics.store.location import Store
-from forensics.store.s3 import BucketUnreachable
+from forensics.store.s3_failures import BucketUnreachable
 from forensics.store.schema import FORMAT_VERSION, Table
 
 RETRY_SECONDS = 2.0
@@ -81,6 +82,12 @@ class Spool(Folder):
             else:
                 super().remove(name)
 
+    def set_aside(self, name: FileName, fault: str) -> None:
+        with self._changed:
+            if name not in self._unsent:  # else it is named as it is sent
+                self._warn_of_damage(name, fault, is_in_bucket=True)
+            self.release(name)
+
     def settle(self) -> None:
         """A bucket that is down or lags behind is waited for once, not at every flush."""
         with self._changed:
@@ -123,7 +130,8 @@ class Spool(Folder):
             except Timeout:
                 continue
             names = {name for path in orphan.glob("*/*/*.parquet") if (name := FileName.parse(path.as_posix()))}
-            live = uncovered(names)
+            damaged = {name for name in names if fault_at(orphan / str(name))}
+            live = [*uncovered(names - damaged), *damaged.intersection(uncovered(names))]  # a damaged file covers none
             for name in live:
                 self.path(name).parent.mkdir(parents=True, exist_ok=True)
                 (orphan / str(name)).replace(self.path(name))
@@ -155,7 +163,7 @@ class Spool(Folder):
                 if self._closed or name not in self._unsent:
                     return  # sealed meanwhile: start again, so that coverage still follows its data
                 content = self.path(name).read_bytes()
-            self._put(str(name), content)
+            self._send(name, content)
             self._mark_sent(name)
         for name in obsolete:
             # Readers skip a covered file, and `prune` removes it, so a failure here costs nothing.
@@ -164,6 +172,20 @@ class Spool(Folder):
             with self._changed:
                 self._obsolete.remove(name)
                 self._changed.notify_all()
+
+    def _send(self, name: FileName, content: bytes) -> None:
+        """A damaged file goes too, so that readers state the gap, but never over its sound copy."""
+        if fault := fault_in(content, str(name)):
+            with self._store.explaining("read"):
+                is_in_bucket = self._store.filesystem.get_file_info(f"{self._store.root}/{name}").is_file
+            self._warn_of_damage(name, fault, is_in_bucket=is_in_bucket)
+            if is_in_bucket:
+                return
+        self._put(str(name), content)
+
+    def _warn_of_damage(self, name: FileName, fault: str, *, is_in_bucket: bool) -> None:
+        fate = "the bucket has it from before" if is_in_bucket else "it is sent as it is, and answers state the gap"
+        _log.warning("forensics: %s is damaged (%s); %s", self.path(name), fault, fate)
 
     def _put(self, path: str, content: bytes) -> None:
         filesystem = self._store.filesystem

@@ -12,7 +12,7 @@ WITH overlapped AS (
             if(passed_over_since <= greatest(exposure.started_at, queued_at) OR last_seen > unoffered_until, unoffered_until, NULL)
         ) AS exposed_since,
         greatest(exposure.started_at, exposed_since) AS since,
-        least(holds_until, waited_until, if(ends_with_own_pod, first_pod_at, NULL)) AS until,
+        nullif(least(holds_until, waited_until, if(ends_with_own_pod, first_pod_at, NULL)), 'infinity') AS until,
         released_at >= waited_until OR is_still_passed_over AND NOT is_githubs AND stage != 'no-listener' AS is_still_withheld
     FROM exposures AS exposure JOIN period_jobs USING (job_key) JOIN withheld_jobs USING (job_key)
 ),

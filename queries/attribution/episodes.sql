@@ -33,13 +33,21 @@ judged AS (
         was_watched AND NOT is_over AND as_of - started_at < grace AND as_of - extent.since > grace AS is_too_young,
         -- A cause that asks for more than the usual grace is routine for its first seconds.
         if(grace > shortest_hold_up(), possible(), likely()) AS certainty_while_young,
+        EXISTS (
+            FROM doubted_by_loss AS loss
+            WHERE loss.cause = grouped.cause AND coalesce(loss.since <= holds_until AND loss.until >= started_at, true)
+        ) AS is_doubted,
         CASE WHEN is_over THEN 'recovered' WHEN holds_until >= as_of THEN 'ongoing' ELSE 'unknown' END AS state
     FROM grouped JOIN cause_rules AS rule USING (cause), extent
 )
 
 SELECT
     incident_id, cause, scope, cluster, scale_set, struck_runner, job_key, names_runners, is_blip, is_fallback, strikes_jobs, stage, ends_unseen,
-    if(is_too_young, least(stated_certainty, certainty_while_young), stated_certainty) AS certainty,
+    CASE
+        WHEN is_doubted THEN least(stated_certainty, possible())
+        WHEN is_too_young THEN least(stated_certainty, certainty_while_young)
+        ELSE stated_certainty
+    END AS certainty,
     state, started_at, last_seen, holds_until, ending.cleared_at,
     if(is_over, coalesce(ending.cleared_at, last_seen), NULL) AS ended_at
 FROM judged

@@ -8,5 +8,6 @@ tally AS (SELECT count(*) AS job_count, coalesce(list(DISTINCT outcome), []) AS 
 -- Each side has one row, and a positional join spares the planner from ordering them.
 SELECT
     scale_set_list, is_everything, since, until, as_of, known_scale_sets, arc_version, update_strategy, kubernetes_version,
-    has_cluster_data, is_legacy, has_failed_step, has_foreign_pods, has_run, run_repository, job_count, outcomes
-FROM subject_scope POSITIONAL JOIN (SELECT as_of FROM extent) POSITIONAL JOIN installation POSITIONAL JOIN run POSITIONAL JOIN tally
+    has_cluster_data, is_legacy, has_failed_step, has_foreign_pods, has_run, run_repository, job_count, outcomes,
+    misdated_rows, misdated_until
+FROM subject_scope POSITIONAL JOIN (SELECT as_of, misdated_rows, misdated_until FROM extent) POSITIONAL JOIN installation POSITIONAL JOIN run POSITIONAL JOIN tally

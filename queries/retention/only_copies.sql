@@ -1,14 +1,16 @@
 -- The rows of expired files that are the only copy of a live object. An object is taken as live unless it was deleted,
 -- or a later snapshot of its kind and namespace exists: that either holds a newer copy or shows that it is gone.
+-- A row that is dated in the future shows neither. `filename` says which expired file a row is in.
 WITH limits AS (SELECT INTERVAL 10 MINUTE AS longest_snapshot),
 
 old AS NOT MATERIALIZED (FROM read_parquet($expired, hive_partitioning = false, filename = true, file_row_number = true)),
 
-everything AS NOT MATERIALIZED (FROM read_parquet($everything, hive_partitioning = false)),
+everything AS NOT MATERIALIZED (FROM read_parquet($everything, hive_partitioning = false) WHERE time <= $now),
 
 last_of_the_old AS (
     SELECT cluster, kind, namespace, name, uid, time, change, filename, file_row_number
     FROM old ANTI JOIN (SELECT uid FROM old WHERE change = 'DELETED') USING (uid)
+    WHERE coalesce(time <= $now, true)
     QUALIFY row_number() OVER (PARTITION BY cluster, kind, namespace, name, uid ORDER BY time DESC NULLS LAST, line DESC) = 1
 ),
 
@@ -27,4 +29,4 @@ live AS (
     WHERE change IS DISTINCT FROM 'DELETED' AND (time < listed_at) IS NOT TRUE
 )
 
-SELECT * EXCLUDE (filename, file_row_number) FROM old SEMI JOIN live USING (filename, file_row_number)
+SELECT * EXCLUDE (file_row_number) FROM old SEMI JOIN live USING (filename, file_row_number)

@@ -1,6 +1,11 @@
 -- What object revisions state. A milestone is stated once, by the first revision that shows it. Its time is that
 -- revision's if the change was watched, and else the time that the object itself records. `seen_at` is the revision's.
-WITH first_pods AS (
+WITH limits AS (SELECT INTERVAL 10 MINUTE AS ordinary_skew, INTERVAL 1 YEAR AS latest_dump),
+
+-- A node's clock dates what its kubelet records, and may be far ahead. A dump has no time of its own to show that.
+latest_believable AS (SELECT as_of + latest_dump FROM extent, limits),
+
+first_pods AS (
     SELECT subject, min(if(change = 'ADDED' AND time < created_at + INTERVAL 2 SECOND, time, created_at)) AS first_pod_at
     FROM revisions WHERE component = 'runner' AND nth = 1
     GROUP BY subject
@@ -130,7 +135,10 @@ stated AS (
 )
 
 SELECT
-    * EXCLUDE (kind, name, uid) REPLACE (coalesce(component, 'controller') AS component, concat(concat_ws(' ', kind, name), ': ', text) AS text),
+    * EXCLUDE (kind, name, uid) REPLACE (
+        coalesce(component, 'controller') AS component, concat(concat_ws(' ', kind, name), ': ', text) AS text,
+        if(time > (FROM latest_believable) OR time > seen_at + (SELECT ordinary_skew FROM limits), seen_at, time) AS time
+    ),
     if(kind = 'Pod', 'cluster', 'arc') AS voice,
     if(kind = 'Pod', 'kubelet', 'controller') AS said_by,
     if(kind = 'Pod', name, NULL) AS pod,

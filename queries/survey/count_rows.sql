@@ -15,12 +15,14 @@ WITH counted AS (
     UNION ALL BY NAME
     SELECT
         'coverage' AS part, file, cluster, coalesce(since, until) AS since, coalesce(until, since) AS until, hash(stored) AS fingerprint,
-        if(NOT gap AND kind != 'file', uncounted_coverage.until, NULL) AS examined_at
+        if(NOT gap AND kind != 'file', uncounted_coverage.until, NULL) AS examined_at,
+        kind NOT IN ('logs', 'file') AS is_by_collector
     FROM uncounted_coverage
 )
 
 SELECT
     part, file, cluster, time_bucket(tick(), since) AS first_tick, time_bucket(tick(), until) AS last_tick,
+    time_bucket(tick(), reported_at) AS reported_tick, is_by_collector IS TRUE AS is_by_collector,
     count(*) AS row_count, sum(fingerprint)::DECIMAL(38) AS fingerprint,
     min(since) AS first_at, min(examined_at) AS examined_since, max(examined_at) AS examined_until, max(reported_at) AS reported_until
 FROM counted

@@ -1,7 +1,8 @@
 -- One row per period, with the files that it reads and all else that its digest depends on, but for what the period
 -- before hands on. A period reads its own rows, those of the last minutes before it, and those that have no time.
 WITH stored AS (
-    SELECT number, part, list(DISTINCT file ORDER BY file) AS files, sum(fingerprint) AS fingerprint, min(first_at) AS first_at
+    SELECT number, part, list(DISTINCT file ORDER BY file) AS files, sum(fingerprint) AS fingerprint, min(first_at) AS first_at,
+        max(greatest(last_tick, reported_tick)) AS last_tick
     FROM periods JOIN census ON coalesce(last_tick + tick(), 'infinity') > context_since(since) AND coalesce(first_tick, '-infinity') < until
     GROUP BY ALL
 ),
@@ -9,7 +10,7 @@ WITH stored AS (
 by_period AS (
     SELECT
         number, map(list(part), list(files)) AS files, string_agg(part || fingerprint, ' ' ORDER BY part) AS fingerprint,
-        min(first_at) FILTER (part != 'coverage') AS first_at
+        min(first_at) FILTER (part != 'coverage') AS first_at, max(last_tick) AS last_tick
     FROM stored GROUP BY ALL
 ),
 
@@ -32,6 +33,7 @@ SELECT
     coalesce(foreseen.files, []) AS spec_files, coalesce(foreseen.times, []) AS spec_times, shared.names AS shared_names,
     -- Where the data goes on after a period, the period sees it end with itself.
     if(observed_until > until, until, observed_until)::VARCHAR AS observed_until,
-    if(as_of > until, until, as_of)::VARCHAR AS as_of
-FROM periods LEFT JOIN by_period USING (number) LEFT JOIN foreseen USING (number), shared, store_extent
+    if(as_of > until, until, as_of)::VARCHAR AS as_of,
+    if(last_tick >= misdated_since, misdated_since::VARCHAR, NULL) AS misdated_since
+FROM periods LEFT JOIN by_period USING (number) LEFT JOIN foreseen USING (number), shared, store_extent, dating
 ORDER BY number

@@ -4,6 +4,6 @@ WITH cost AS (SELECT 4 AS of_an_object)
 SELECT
     (epoch(first_tick) / epoch(tick()))::BIGINT AS number,
     sum(row_count * if(part = 'objects', of_an_object, 1))::BIGINT AS weight
-FROM census, cost
-WHERE part != 'coverage' AND first_tick IS NOT NULL
+FROM census, cost, dating
+WHERE part != 'coverage' AND first_tick < misdated_since
 GROUP BY ALL

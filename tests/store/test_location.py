@@ -10,7 +10,7 @@ import pytest
 from forensics.errors import ForensicsError
 from forensics.store.layout import FileName, uncovered
 from forensics.store.location import Store
-from forensics.store.schema import FORMAT_KEY, SCHEMAS, TABLES
+from forensics.store.schema import SCHEMAS, TABLES
 from forensics.store.writer import Writer
 from tests.store.rows import NOON, lines, read, write
 
@@ -77,17 +77,6 @@ def test_a_newer_store_is_refused_and_left_alone(store):
         with pytest.raises(ForensicsError, match=r"has format 2.*upgrade forensics"):
             attempt()
     assert Path(store.root, "FORMAT").read_text() == "2\n"
-
-
-def test_a_newer_or_damaged_file_is_named(store):
-    write(store, logs=lines([1]))
-    path = Path(store.files("logs")[0].path)
-    pq.write_table(lines([1]).replace_schema_metadata({FORMAT_KEY: "2"}), path)
-    with pytest.raises(ForensicsError, match=f"{path.name} has format 2"):
-        read(store)
-    path.write_bytes(path.read_bytes()[:-20])
-    with pytest.raises(ForensicsError, match=f"{path.name} is damaged"):
-        read(store)
 
 
 @pytest.mark.parametrize(

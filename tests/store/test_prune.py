@@ -1,9 +1,13 @@
+import errno
 import os
 import shutil
 import time
 from datetime import timedelta
 from pathlib import Path
 
+import pytest
+
+from forensics.errors import ForensicsError
 from forensics.store.prune import prune
 from forensics.times import now
 from tests.store.rows import lines, read, write
@@ -86,3 +90,39 @@ def test_the_command_says_what_it_did(store, forensics):
     write(store, logs=lines([1], ago(8)), objects=[revision("quiet", 8)])
     said = forensics("prune", "--older-than", "7d", "--store", store.root).stdout
     assert said.startswith("Removed 1 file (") and "only copy of 1 live object." in said
+
+
+def test_a_snapshot_dated_in_the_future_replaces_no_live_object_and_ages_from_when_it_was_stored(store):
+    write(store, objects=[revision("quiet", 20), revision("quiet", 21), revision("other", -2000, "LISTED")])
+    assert prune(store, WEEK).kept_objects == 1
+    assert read(store, "objects", "name") == ["other", "quiet"]
+    age(store.files("objects")[-1].path, 8)
+    prune(store, WEEK)
+    assert read(store, "objects", "name") == ["quiet"]
+
+
+def test_a_clock_that_is_ahead_of_the_disks_removes_nothing_current(store, monkeypatch):
+    write(store, logs=lines([1], now()))
+    monkeypatch.setattr("forensics.store.prune.now", lambda: ago(-2000))
+    assert prune(store, WEEK).files == 0
+
+
+@pytest.mark.parametrize("room_appears", [True, False])
+def test_on_a_full_disk_it_frees_space_first_and_loses_nothing_that_must_stay(store, monkeypatch, room_appears):
+    write(store, logs=lines([1], ago(9)), objects=[revision("quiet", 9), revision("quiet", 9.01)])
+    write(store, logs=lines([2], ago(1)), coverage=[{"since": ago(9), "until": ago(1)}])
+    old, sync = Path(store.files("logs")[0].path), os.fsync
+
+    def full_until_pruned(descriptor):
+        if old.exists() or not room_appears:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        sync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", full_until_pruned)
+    if room_appears:
+        cutoff = prune(store, WEEK).cutoff
+        assert read(store, "coverage", "since") == [cutoff]
+    else:
+        with pytest.raises(ForensicsError, match="still too full"):
+            prune(store, WEEK)
+    assert (read(store), set(read(store, "objects", "name"))) == ([2], {"quiet"})

@@ -4,11 +4,13 @@ import signal
 import subprocess
 import sys
 import uuid
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from forensics.analysis.case import open_case
+from forensics.analysis.database import query
 from forensics.analysis.digests import periods
 from forensics.analysis.digests.period import Period
 from forensics.analysis.watch import current_incidents
@@ -17,7 +19,7 @@ from forensics.question import Question
 from forensics.store.bucket_cache import BucketCache
 from forensics.store.location import Store
 from forensics.store.prune import prune
-from forensics.store.s3 import BucketUnreachable
+from forensics.store.s3_failures import BucketUnreachable
 from forensics.store.schema import TABLES
 from forensics.store.spool import Undelivered, spool_root
 from forensics.store.writer import Writer
@@ -26,6 +28,7 @@ from tests.conftest import ROOT, SAMPLES
 from tests.github.conftest import hub, new_hub  # noqa: F401
 from tests.queries.scenario import SECRET_ERROR, Scenario
 from tests.store.bucket import Server
+from tests.store.harms import HARMS
 from tests.store.rows import NOON, eventually, lines, read, write
 from tests.store.test_writer import flush_each
 
@@ -196,3 +199,33 @@ def test_a_reader_takes_the_digests_that_a_collector_shared(store, monkeypatch, 
     as_key(monkeypatch, "test")
     prune(Store.at(store.address), timedelta(days=1))
     assert [name.partition("-")[0] for name in BucketCache(store).names()] == ["census"]
+
+
+def test_sql_reaches_neither_other_objects_nor_the_keys(store, monkeypatch):
+    write(store, logs=lines([1]))
+    path = store.files("logs")[0].path
+    for other in ("bucket/private.parquet", f"{store.root}/logs/private.parquet"):
+        store.filesystem.copy_file(path, other)
+        with pytest.raises(ForensicsError):
+            query(store, f"FROM 'bucket://{other}'")
+    for sql in (f"FROM 's3://{path}'", "FROM duckdb_secrets()", f"EXPLAIN ANALYZE COPY logs TO 'bucket://{path}'"):
+        with pytest.raises(ForensicsError):
+            query(store, sql)
+    assert query(store, "SELECT line FROM logs").rows == [(1,)]
+
+
+def test_damage_in_the_spool_replaces_no_sound_object_and_is_a_stated_gap(store, caplog):
+    write(store, logs=lines([1]))
+    (sent,) = store.files("logs")
+    with store.filesystem.open_input_file(sent.path) as source:
+        content = HARMS["a bit flipped"](source.read())
+    unsent = replace(sent.name, first=2, last=2)
+    for name in (sent.name, unsent):
+        path = spool_root(store) / "orphan" / str(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    write(store)
+    assert caplog.text.count("is damaged") == 2
+    notes = []
+    assert query(store, "SELECT line FROM logs", on_skipped=notes.append).rows == [(1,)]
+    assert [str(unsent) in note for note in notes] == [True]

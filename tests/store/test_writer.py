@@ -163,7 +163,7 @@ def test_a_write_that_the_kernel_cuts_short_leaves_the_store_intact(store):
     write(store, logs=lines([0]))
     limited = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))\n" + _ENDLESS_WRITER
     done = subprocess.run([sys.executable, "-Bc", limited, store.root], capture_output=True, text=True, cwd=ROOT)
-    assert "ForensicsError: cannot write to" in done.stderr.splitlines()[-1]
+    assert "DiskFull: cannot write to" in done.stderr.splitlines()[-1]
     assert (read(store), len(on_disk(store))) == ([0], 1)
 
 

@@ -3,7 +3,7 @@
 import shlex
 
 from forensics.analysis.sql.engine import Row
-from forensics.explanation import NextStep
+from forensics.explanation import Gap, NextStep
 from forensics.question import Question
 
 _CHECKED_ON_GITHUB = {
@@ -19,6 +19,11 @@ def github_checks(incidents: list[Row]) -> list[NextStep]:
     """Nobody need look up what GitHub or the cluster has answered."""
     causes = {row["cause"] for row in incidents if _ANSWERS.isdisjoint(row["signal_names"])}
     return [NextStep(why, None) for cause, why in _CHECKED_ON_GITHUB.items() if cause in causes]
+
+
+def for_losses(question: Question, losses: list[Gap]) -> list[NextStep]:
+    command = shlex.join(["forensics", "status", *question.data_flags])
+    return [NextStep("See which files are damaged, and what to do about them.", command)] if losses else []
 
 
 def next_steps(question: Question, overview: Row, jobs: list[Row]) -> list[NextStep]:

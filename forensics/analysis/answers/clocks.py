@@ -1,4 +1,4 @@
-"""Says so where GitHub's clock and the cluster's differ by enough to matter."""
+"""Says so where clocks differ by enough to matter: GitHub's, the cluster's and ours."""
 
 from datetime import timedelta
 
@@ -9,6 +9,16 @@ from forensics.times import format_duration
 def clock_notes(skews: list[Row]) -> list[str]:
     """From the row of queries/questions/clock_skew.sql, if there is one."""
     return [_note(row) for row in skews]
+
+
+def misdating_notes(overview: Row) -> list[str]:
+    if not (count := overview["misdated_rows"]):
+        return []
+    rows = "1 row is" if count == 1 else f"{count:,} rows are"
+    return [
+        f"{rows} dated in the future, up to {overview['misdated_until']:%Y-%m-%d %H:%M}. Those dates are ignored; "
+        "check the clocks of the nodes and of this machine."
+    ]
 
 
 def _note(row: Row) -> str:

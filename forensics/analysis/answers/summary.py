@@ -31,6 +31,16 @@ def summary(
     return _without_a_cause(f" for {named}" if named else "", overview, odd_lines)
 
 
+def with_losses(said: str, verdict: Verdict, count: int) -> str:
+    """Without a cause, the loss is the news: the rest of the data must not pass for all of it."""
+    if not count:
+        return said
+    files = "A file of the store is" if count == 1 else f"{count} files of the store are"
+    if verdict == "diagnosed":
+        return f"{said} {files} damaged, so this may not be all."
+    return f"{files} damaged, so a fault may be hidden. From the rest: {said}"
+
+
 def _says_more(link: BrokenLink, hints: list[Finding]) -> bool:
     """A hint at a fault is no answer for a job that GitHub kept."""
     return link.seen and link.next != "job-ended" and (not hints or link.owner == "github")

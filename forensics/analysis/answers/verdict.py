@@ -1,13 +1,15 @@
 """Assembles the explanation from the queries' rows."""
 
+from functools import partial
+
 from forensics.analysis.answers import advice
-from forensics.analysis.answers.clocks import clock_notes
+from forensics.analysis.answers.clocks import clock_notes, misdating_notes
 from forensics.analysis.answers.commands import Aim
 from forensics.analysis.answers.findings import evidence_from, finding_from
 from forensics.analysis.answers.links import link_from, where_to_look
 from forensics.analysis.answers.newer_arc import newer_arc_notes
 from forensics.analysis.answers.outcomes import HEALTHY, job_from
-from forensics.analysis.answers.summary import summary
+from forensics.analysis.answers.summary import summary, with_losses
 from forensics.analysis.reading import Reading
 from forensics.analysis.sql.engine import Row
 from forensics.explanation import Environment, Explanation, Finding, Gap, NextStep, ScaleSet, Subject, Verdict
@@ -20,7 +22,7 @@ _MOST_UNCLAIMED = 50
 def assemble(reading: Reading, question: Question) -> Explanation:
     causes = {cause.id: cause for cause in reading.catalogue.causes}
     reading.engine.build("subject_scope")  # it says which periods the others read
-    rows, revisions, (overview,), job_rows, gaps, unclaimed, skews = reading.engine.ask_all(
+    rows, revisions, (overview,), job_rows, gap_rows, unclaimed, skews = reading.engine.ask_all(
         "findings", "changes", "overview", "jobs", "subject_gaps", "unclaimed_errors", "clock_skew"
     )
     findings: list[Finding] = []
@@ -28,7 +30,12 @@ def assemble(reading: Reading, question: Question) -> Explanation:
     for row in rows:
         aim = Aim(question.context_of(row["cluster"]), question.data_flags)
         (findings if row["is_subject"] else elsewhere).append(finding_from(row, causes[row["cause"]], revisions, aim))
+    gaps = sorted((Gap(**row) for row in gap_rows), key=lambda gap: not gap.is_loss)
+    losses = [gap for gap in gaps if gap.is_loss]
     verdict = _verdict(question, findings, overview["outcomes"])
+    said = partial(summary, question, verdict)
+    if losses and verdict == "healthy":
+        verdict = "inconclusive"
     link_rows = _broken_links(reading)
     links = {row["job_key"]: link_from(row) for row in link_rows}
     worst_link = next(iter(links.values()), None)
@@ -44,18 +51,21 @@ def assemble(reading: Reading, question: Question) -> Explanation:
     return Explanation(
         subject=_subject(question, overview, job_rows),
         verdict=verdict,
-        summary=summary(question, verdict, findings, job_rows, overview, odd_lines, worst_link),
+        summary=with_losses(said(findings, job_rows, overview, odd_lines, worst_link), verdict, len(losses)),
         as_of=overview["as_of"],
         findings=findings,
         elsewhere=elsewhere,
         jobs=jobs,
-        gaps=[Gap(**gap) for gap in gaps[:_MOST_GAPS]],
-        next_steps=advice.github_checks([row for row in rows if row["is_subject"]])
+        gaps=gaps[:_MOST_GAPS],
+        next_steps=advice.for_losses(question, losses)
+        + advice.github_checks([row for row in rows if row["is_subject"]])
         + (_next_steps(question, overview, job_rows, link_rows) if verdict == "inconclusive" else []),
         unclaimed_errors=odd_lines,
         notes=[
             *question.notes,
             *reading.skipped_rules,
+            *(note for note in reading.damage_notes if not any(gap.source in note for gap in losses)),
+            *misdating_notes(overview),
             *_other_clusters(question, rows),
             *newer_arc_notes(overview, rows),
             *_caveats(question, overview, job_rows),

@@ -14,6 +14,7 @@ from forensics import __version__
 from forensics.analysis.digests.census import take_census
 from forensics.analysis.digests.files import Files
 from forensics.analysis.digests.ledger import JUDGED, SUMMED_UP, Ledger, assumed_before
+from forensics.analysis.digests.misdating import misdated_since
 from forensics.analysis.digests.period import NAME_TYPES, SETTLED, Period
 from forensics.analysis.digests.periods import cuts
 from forensics.analysis.digests.sightings import Sightings
@@ -25,6 +26,7 @@ from forensics.progress import working
 from forensics.queries import QUERIES
 from forensics.store.cache import Cache, Entry, Summary, key_of, mark_used
 from forensics.store.schema import TABLES
+from forensics.times import now
 
 _UNKEYED_INPUTS = {"number", "files", "spec_files", "first_at"}  # sealing renames files, and changes no row
 _BOUND_TYPES = {"number": "INTEGER", "since": "DOUBLE", "until": "DOUBLE", "jobs_since": "DOUBLE"}
@@ -34,12 +36,17 @@ _REACH = ("first_run_id", "last_run_id", "first_job_id", "last_job_id", "jobs_si
 def open_ledger(cache: Cache, files: Files, catalogue: Catalogue, assumed: list[Row], connect: Connect) -> Ledger:
     rules = _rules_key(catalogue)
     family = f"ledger-{key_of(rules, files.cluster, assumed)}-"
-    if entry := cache.find(family + files.key):
+    if entry := cache.find(family + files.key, thorough=True):
         mark_used(entry)
     else:
         with connect() as engine:
+            census = take_census(engine, cache, files)
+            misdated = misdated_since(dict(engine.query("FROM dated_ticks").rows), now())
+            engine.give(dating=_dating(misdated))
             writer = _Writer(engine, cache, files, catalogue, rules, assumed)
-            entry = cache.get(family + files.key, writer.write)
+            # What is misdated depends on the clock, so it is asked again each time.
+            key = files.key if misdated is None else key_of(files.key, misdated)
+            entry = cache.get(family + key, partial(writer.write, census))
         cache.keep_only(entry, family)
     return Ledger(entry, cache, assumed)
 
@@ -51,9 +58,8 @@ class _Writer:
         self._engine, self._cache, self._files, self._rules, self._assumed = engine, cache, files, rules, assumed
         self._sightings = Sightings(engine, catalogue)
 
-    def write(self, folder: Path) -> Summary:
+    def write(self, census: Entry, folder: Path) -> Summary:
         engine = self._engine
-        census = take_census(engine, self._cache, self._files)
         periods = self._cut()
         digests = first_digests = self._digest(periods, shared_in_logs=[])
         engine.give(**_across(digests, ["described_scale_sets"]))
@@ -132,6 +138,11 @@ def _across(entries: Sequence[Entry], relations: Iterable[str]) -> dict[str, Rec
 
 def _reach(digest: Entry) -> Row:
     return {"digest": digest.name} | {name: digest.summary[name] for name in _REACH}
+
+
+def _dating(misdated: int | None) -> Recipe:
+    moment = "'infinity'::TIMESTAMP" if misdated is None else f"make_timestamp({misdated}::BIGINT * 1_000_000)"
+    return table(f"SELECT {moment} AS misdated_since")
 
 
 def _bounds(periods: Sequence[Row]) -> Recipe:

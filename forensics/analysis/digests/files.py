@@ -2,10 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import partial
+from itertools import chain
+from pathlib import Path
 
+from forensics.analysis.digests.losses import gaps_file
 from forensics.analysis.sql.literals import literal, literal_list
 from forensics.analysis.sql.workers import Connection
+from forensics.errors import ForensicsError
 from forensics.store.cache import key_of
+from forensics.store.inspection import Damage, Inspector
 from forensics.store.location import Store, StoredFile
 from forensics.store.schema import SCHEMAS, TABLES, Table
 
@@ -20,13 +26,24 @@ _SQL_TYPES = {
 _ID_DIGITS = 15  # hexadecimal, to fit a BIGINT
 
 
+class DamageFound(ForensicsError):
+    """A file that was listed as sound is not. A new listing leaves it out."""
+
+    def __init__(self, damage: Damage) -> None:
+        super().__init__(f"the store's file {damage}; ask again for an answer from the rest")
+
+
 class Files:
     """Lists the store once, so that every scan sees the same files. A file's id changes if the file does."""
 
-    def __init__(self, store: Store, cluster: str | None) -> None:
-        self._store = store
+    def __init__(self, store: Store, cluster: str | None, inspector: Inspector, scratch: Path) -> None:
+        self._store, self._inspector = store, inspector
         self.cluster = cluster
-        self.by_id = {_id_of(file): file for table in TABLES for file in store.files(table)}
+        listed = [inspector.files(table) for table in TABLES]
+        self.damaged = [one for _, damaged in listed for one in damaged]
+        self._gaps = [gaps_file(store, self.damaged, scratch)] if self.damaged else []
+        self.by_id = {_id_of(file): file for file in chain(*(files for files, _ in listed), self._gaps)}
+        self.opened: set[StoredFile] = set()  # those that SQL was given
         self.key = key_of(sorted(self.by_id))
         # GitHub's answers, and files imported without a name, belong to every cluster.
         self.in_cluster = f"coalesce(cluster = {literal(cluster)}, true)" if cluster else "true"
@@ -51,7 +68,13 @@ class Files:
         )
 
     def _source(self, connection: Connection, table: Table, ids: Sequence[int]) -> str:
-        if paths := self._store.duckdb_paths(connection, [self.by_id[number] for number in ids]):
+        files = [self.by_id[number] for number in ids]
+        paths = self._store.duckdb_paths(connection, files)
+        new = set(files).difference(self.opened, self._gaps)
+        if damaged := self._inspector.check(new, fetch=partial(self._store.fetch_for, connection)):
+            raise DamageFound(damaged[0])
+        self.opened |= new
+        if paths:
             return f"read_parquet({literal_list(paths)}, hive_partitioning = false)"
         nulls = ", ".join(f'NULL::{_SQL_TYPES[str(field.type)]} AS "{field.name}"' for field in SCHEMAS[table])
         return f"(SELECT {nulls} LIMIT 0)"

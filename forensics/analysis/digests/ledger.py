@@ -23,6 +23,7 @@ SUMMED_UP = (
 )
 # What is kept of each period's jobs, once they are tied to the incidents.
 JUDGED = ("judged_jobs", "wait_measures", "blamed_runs")
+_FEW_PERIODS = 4  # whose files are quickly checked in full
 _SETTLING_SECONDS = 3600  # more than look_ahead(), by which a period settles what came before it
 
 
@@ -79,7 +80,8 @@ class Ledger:
         """A query for a relation that each period has, over those periods."""
         chosen = list(periods)
         names = (period.waits if relation in JUDGED else period.digest for period in chosen or self.periods[:1])
-        rows = select_files(self.cache.folder_of(name) / relation for name in names)
+        thorough = len(chosen) <= _FEW_PERIODS
+        rows = select_files(self.cache.file_of(name, relation, thorough=thorough) for name in names)
         return rows if chosen else f"FROM ({rows} LIMIT 0)"
 
     def period(self, inputs: Row) -> Period:

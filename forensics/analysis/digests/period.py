@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import pyarrow as pa
+
 from forensics.analysis.digests.files import Files
 from forensics.analysis.sql.builder import Recipe
 from forensics.analysis.sql.engine import Engine, Row, table, view
 from forensics.analysis.sql.literals import literal, literal_list, select_files, select_rows
 from forensics.store.cache import Summary
-from forensics.store.schema import TABLES, Table
+from forensics.store.schema import SCHEMAS, TABLES, Table
 
 # What the whole store's incidents and summaries are worked out from, as `digested_NAME`.
 SETTLED = (
@@ -70,6 +72,17 @@ class Period:
         engine.save(folder, *SETTLED, *_READ_BY_PERIOD, *(() if self.is_last else _CARRIED))
         return engine.rows("FROM digest_reach")[0] | ({} if self.is_last else engine.rows("FROM carried_summary")[0])
 
+    def _without_wrong_dates(self, name: Table, rows: str) -> str:
+        """A misdated row still counts, as one whose time is unknown. A misdated interval ends with the data."""
+        wrong = f"{_TIME} {literal(self.inputs['misdated_since'])}"
+        if name == "coverage":
+            until = f"if(until >= {wrong}, greatest(since, {literal(self.inputs['as_of'])}::{_TIME}), until)"
+            is_real = f"(coalesce(since, until) >= {wrong}) IS NOT TRUE"
+            return f"SELECT * REPLACE ({until} AS until) FROM ({rows}) WHERE {is_real}"
+        times = (field.name for field in SCHEMAS[name] if pa.types.is_timestamp(field.type))
+        believed = ", ".join(f"if({time} < {wrong}, {time}, NULL) AS {time}" for time in times)
+        return f"SELECT * REPLACE ({believed}) FROM ({rows})"
+
     def _stored(self, engine: Engine, files: Files, name: Table) -> Recipe:
         since, until = (f"{_TIME} {literal(self.inputs[bound])}" for bound in ("since", "until"))
         first, last = (
@@ -77,6 +90,8 @@ class Period:
         )
         is_near = f"({last} >= context_since({since}) AND {first} < {until} OR {first} IS NULL)"
         parts = [f"{files.rows(engine.connection, name, self.inputs['files'].get(name, ()))} AND {is_near}"]
+        if self.inputs["misdated_since"]:
+            parts = [self._without_wrong_dates(name, parts[0])]
         if self.earlier:
             parts.append(select_files([self.earlier / f"carried_{name}"]))
         if name == "objects" and self.inputs["spec_files"]:

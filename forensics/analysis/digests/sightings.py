@@ -4,7 +4,8 @@ import duckdb
 
 from forensics.analysis.rules.catalogue import Catalogue, Cause, skipped_rule
 from forensics.analysis.sql.builder import Step
-from forensics.analysis.sql.engine import QUERY_FAULTS, Engine, table
+from forensics.analysis.sql.engine import Engine, table
+from forensics.analysis.sql.failures import QUERY_FAULTS, is_disk_full
 from forensics.analysis.sql.known_references import names_used_by_ours
 from forensics.analysis.sql.library import RULE_LAYERS, definitions
 from forensics.analysis.sql.literals import literal, select_rows
@@ -76,7 +77,7 @@ def _checked(cursor: Connection, sql: str) -> str:
 
 
 def _is_machines_fault(cursor: Connection, error: Exception) -> bool:
-    if isinstance(error, duckdb.OutOfMemoryException) or "No space left" in str(error):
+    if isinstance(error, duckdb.OutOfMemoryException) or is_disk_full(error):
         return True
     if isinstance(error, duckdb.Error) and not isinstance(error, QUERY_FAULTS):
         cursor.execute("SELECT max(hash(stored_logs)) FROM stored_logs")  # fails too, if a file is gone or damaged

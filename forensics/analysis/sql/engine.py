@@ -22,15 +22,6 @@ from forensics.store.connection import confined
 
 MEGABYTES = 500  # beyond it, DuckDB spills to disk
 
-# The SQL is at fault, and not the machine or the store.
-QUERY_FAULTS = (
-    duckdb.BinderException,
-    duckdb.CatalogException,
-    duckdb.ConversionException,
-    duckdb.ParserException,
-    duckdb.PermissionException,
-)
-
 _BATCH_ROWS = 2048
 _AS_PARQUET = "FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false"
 
