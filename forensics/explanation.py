@@ -1,5 +1,6 @@
 """The answer to a question. Its JSON form is public: see explanation.schema.json."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from datetime import datetime
@@ -235,9 +236,9 @@ def map_text(part: _Part, change: Callable[[str], str]) -> _Part:
     if isinstance(part, list) and not _is_ids(part):
         return cast(_Part, [map_text(item, change) for item in part])
     if isinstance(part, FixStep) and part.values:
-        # Line by line: as a whole, an env entry that we advise would be hidden like one of the user's own.
+        # Keys apart from values: together, an env entry that we advise would be hidden like one of the user's own.
         step = map_text(replace(part, values=None), change)
-        return cast(_Part, replace(step, values="\n".join(map(change, part.values.split("\n")))))
+        return cast(_Part, replace(step, values="".join(map(change, re.split(r"(\n|: )", part.values)))))
     if is_dataclass(part) and not isinstance(part, type):
         names = [one.name for one in fields(part) if one.name not in _VOCABULARY]
         return replace(part, **{name: map_text(getattr(part, name), change) for name in names})

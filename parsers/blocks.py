@@ -10,6 +10,7 @@ from forensics.parsers.base.page import Page
 from forensics.parsers.kubectl import describe, tables
 from forensics.parsers.platforms import csv_export
 from forensics.parsers.rows.records import Records
+from forensics.parsers.rows.value_tails import without_value_tails
 from forensics.parsers.structured import json_text, yaml_text
 
 _MOST_REFUSALS = 10
@@ -45,6 +46,7 @@ def find_starts(lines: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
 def read_blocks(page: Page, starts: Iterable[tuple[int, list[str]]], records: Records) -> list[range]:
     """Takes (line number, formats to try), and returns the numbers of the lines that were used."""
     used: list[range] = []
+    page = without_value_tails(page)
     end = 0
     for line, names in starts:
         start = line - page.first_line

@@ -3,6 +3,7 @@
 import re
 
 from forensics.redaction.markers import hide, marker
+from forensics.redaction.shapes import is_made_up
 
 ENV_NAMES = frozenset(
     {
@@ -21,6 +22,10 @@ ENV_NAMES = frozenset(
     }
 )
 
+_SECRETS_PLACE = re.compile(
+    r"(?i)name|namespace|key|path|(?:existing|secret) ?(?:name|secret)|type|audience|default ?mode|expiration ?seconds"
+    r"|url|user(?:name)?|github_app_(?:installation_)?id"
+)
 _ANNOTATION = re.compile(
     r"(?:actions\.github\.com|meta\.helm\.sh|karpenter\.sh|cluster-autoscaler\.kubernetes\.io)/.*"
     r"|(?:node\.alpha|volumes)\.kubernetes\.io/.*"
@@ -36,13 +41,11 @@ _SECRET_FLAG = re.compile(r"-p|--.*(?:token|pass|secret|key|jitconfig).*")
 _PATH = re.compile(r"(?:unix://|\.{0,2})(?:/[a-z_.][a-zA-Z0-9_.-]{0,30})+/?")
 _PROGRAM = re.compile(r"[a-z][a-z0-9_.-]{0,30}")
 _COMMON_PROGRAMS = frozenset({"bash", "chown", "cp", "docker", "dockerd", "exec", "run.sh", "sh", "sleep", "sudo"})
-# Short words in lower case, joined by dashes or by a namespace's slash. A UUID's last part is too long.
-_OBJECT_NAME = re.compile(r"[a-z]+[0-9]{0,3}(?:[-/](?:[a-z]+|[a-z0-9]{1,10}))+")
 
 
-def is_object_name(value: str) -> bool:
-    """A key called just `secret` holds either a secret or the name of a Kubernetes Secret."""
-    return bool(_OBJECT_NAME.fullmatch(value))
+def says_where_a_secret_is(key: str) -> bool:
+    """Or whose it is: the fields that stay under a key such as `secret` or `credentials`."""
+    return bool(_SECRETS_PLACE.fullmatch(key))
 
 
 def env_value(name: str, value: str) -> str:
@@ -67,9 +70,9 @@ def argument(text: str, previous: str | None) -> str:
 
 
 def _word(word: str, previous: str | None) -> str:
-    if previous is None and _PROGRAM.fullmatch(word):
+    if previous is None and _PROGRAM.fullmatch(word) and not is_made_up(word):
         return word
-    if _FLAG.fullmatch(word) or _CONTROLLER_FLAG.fullmatch(word) or word in _COMMON_PROGRAMS:
+    if (_FLAG.fullmatch(word) and not is_made_up(word)) or _CONTROLLER_FLAG.fullmatch(word) or word in _COMMON_PROGRAMS:
         return word
     flag, equals, value = word.partition("=")
     if equals and _FLAG.fullmatch(flag):

@@ -1,22 +1,21 @@
-"""Redacts batches of rows. Polars picks the few values that may hold a secret, and Python rewrites those."""
+"""Redacts batches of rows. The sieve picks the few values that may hold a secret, and Python rewrites those."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from forensics.redaction.blocks import OPENERS, Stream
+from forensics.redaction.blocks import Stream
 from forensics.redaction.objects import BodyRedactor
 from forensics.redaction.output import for_output, redact_custom
-from forensics.redaction.rules import RULES, redact_inline
+from forensics.redaction.sieve import suspects
 
-_ANY_RULE = "|".join(f"(?:{pattern})" for pattern in (*(rule.pattern for rule in RULES), *OPENERS))
-# Upper bounds keep Python linear, but make the automaton too large for polars' fast engine.
-_SUSPECT = re.sub(r"\{(\d+),\d+\}", r"{\1,}", _ANY_RULE)
 # The program itself sets these, and queries depend on their values.
 _VOCABULARY = frozenset({"capture", "change", "format", "kind", "level"})
 _STREAM_COLUMNS = ("capture", "pod", "container")
 _MOST_OPEN_STREAMS = 10_000
+
+_Key = tuple[str | None, ...]
 
 
 class RowRedactor:
@@ -26,13 +25,14 @@ class RowRedactor:
         self._extra = [re.compile(pattern, re.MULTILINE) for pattern in extra_patterns]
         self._text = for_output(extra_patterns)
         self._body = BodyRedactor(self._text)
-        self._streams: dict[tuple[str | None, ...], Stream] = {}
+        self._streams: dict[_Key, Stream] = {}
 
     def __call__(self, rows: pl.DataFrame) -> pl.DataFrame:
         texts = [name for name, kind in rows.schema.items() if kind == pl.String and name not in _VOCABULARY]
         changed = self._short_columns(rows, [name for name in texts if name not in ("text", "body")])
         if "text" in texts:
-            changed.append(self._lines(rows))
+            message = next((column for column in changed if column.name == "message"), None)
+            changed.append(self._lines(rows if message is None else _with_messages(rows, message)))
         if "body" in texts:
             changed.append(pl.Series("body", [body and self._body(body) for body in rows["body"]], pl.String))
         if rows.schema.get("labels") == pl.List(pl.String):
@@ -45,12 +45,12 @@ class RowRedactor:
         if not names:
             return []
         values = pl.concat([rows[name].unique() for name in names]).drop_nulls()
-        suspects = values.filter(self._suspect(values))
-        changes = {value: shown for value in suspects if (shown := self._text(value)) != value}
+        picked = values.filter(self._suspect(values))
+        changes = {value: shown for value in picked if (shown := self._text(value)) != value}
         return [rows[name].replace(changes) for name in names] if changes else []
 
     def _suspect(self, texts: pl.Series) -> pl.Series:
-        suspect = texts.str.contains(_SUSPECT).fill_null(False)
+        suspect = suspects(texts)
         # Polars would read some of a team's patterns differently from Python, and so miss secrets.
         for pattern in self._extra:
             suspect |= pl.Series([bool(text and pattern.search(text)) for text in texts.to_list()], dtype=pl.Boolean)
@@ -60,35 +60,49 @@ class RowRedactor:
         suspect = self._suspect(rows["text"])
         if not self._streams and not suspect.any():
             return rows["text"]
-        keys = [rows[name] for name in _STREAM_COLUMNS if name in rows.columns]
-        places, shown = [], []
-        for place, is_suspect, text, *key in self._rows_to_read(rows, suspect, keys).iter_rows():
-            stream = self._streams.get(tuple(key))
-            if text is not None and (stream or is_suspect):
-                rewritten = self._follow(tuple(key), stream or Stream(), text)
-                if is_suspect:
-                    rewritten = redact_custom(redact_inline(rewritten), self._extra)
-                if rewritten != text:
-                    places.append(place)
-                    shown.append(rewritten)
-        return rows["text"].clone().scatter(places, shown) if places else rows["text"]
+        texts, changes = rows["text"], {}
+        for key, places, picked in self._by_stream(rows, suspect):
+            for place in self._to_read(key, places, picked):
+                if (text := texts[place]) is not None and (shown := self._rewrite(key, text)) != text:
+                    changes[place] = shown
+        return texts.clone().scatter(list(changes), list(changes.values())) if changes else texts
 
-    def _rows_to_read(self, rows: pl.DataFrame, suspect: pl.Series, keys: list[pl.Series]) -> pl.DataFrame:
-        """The suspects, and all rows of the captures in which a block is open or may open."""
-        frame = pl.DataFrame([suspect.alias("suspect"), rows["text"], *keys]).with_row_index()
-        if "capture" not in rows.columns:
-            return frame
-        suspects = frame.filter(suspect)
-        opening = suspects.filter(suspects["text"].str.contains("|".join(OPENERS)))["capture"].unique()
-        captures = [*opening, *(key[0] for key in self._streams)]
-        return frame.filter(suspect | rows["capture"].is_in(captures, nulls_equal=True)) if captures else suspects
+    def _by_stream(self, rows: pl.DataFrame, suspect: pl.Series) -> Iterator[tuple[_Key, pl.Series, list[int]]]:
+        """Each stream that needs reading: its key, the places of its rows, and which among those are suspects."""
+        keys = (
+            pl.col(name) if name in rows.columns else pl.lit(None, pl.String).alias(name) for name in _STREAM_COLUMNS
+        )
+        grouped = rows.select(*keys, suspect=suspect).with_row_index("place").group_by(_STREAM_COLUMNS)
+        streams = grouped.agg("place", picked=pl.col("suspect").arg_true())
+        for index, (*key, picked) in enumerate(streams.drop("place").iter_rows()):
+            if picked or tuple(key) in self._streams:
+                yield tuple(key), streams["place"][index], picked
 
-    def _follow(self, key: tuple[str | None, ...], stream: Stream, text: str) -> str:
-        rewritten = stream.rewrite(text)
-        self._streams.pop(key, None)
+    def _to_read(self, key: _Key, places: pl.Series, picked: list[int]) -> Iterator[int]:
+        """The suspects, and the rows after one for as long as it leaves a block open."""
+        index = 0
+        for suspect in (*picked, len(places)):
+            while index < suspect and key in self._streams:
+                yield places[index]
+                index += 1
+            if suspect < len(places):
+                yield places[suspect]
+            index = suspect + 1
+
+    def _rewrite(self, key: _Key, text: str) -> str:
+        stream = self._streams.pop(key, None) or Stream()
+        rewritten = redact_custom(stream.rewrite(text), self._extra)
         if stream.in_block:
             self._streams[key] = stream
             # A pod that dies inside a block never closes it.
             if len(self._streams) > _MOST_OPEN_STREAMS:
                 del self._streams[next(iter(self._streams))]
         return rewritten
+
+
+def _with_messages(rows: pl.DataFrame, shown: pl.Series) -> pl.DataFrame:
+    """Some rules know a secret only at the start of a line, which a record's message is when it stands alone."""
+    places = (rows["message"] != shown).arg_true()
+    changes = zip(rows["text"].gather(places), rows["message"].gather(places), shown.gather(places), strict=True)
+    texts = pl.Series([text and text.replace(old, new) for text, old, new in changes], dtype=pl.String)
+    return rows.with_columns(rows["text"].clone().scatter(places, texts))

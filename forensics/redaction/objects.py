@@ -1,14 +1,13 @@
 """Redacts a Kubernetes object's JSON by its structure, and every string in it as text."""
 
 import json
-import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
-from forensics.redaction.allowed import annotation_value, argument, env_value, is_object_name
+from forensics.redaction.allowed import annotation_value, argument, env_value
+from forensics.redaction.keys import is_secret, names_a_secret
 from forensics.redaction.markers import hide
-from forensics.redaction.rules import SECRET_KEY
 
 _REMEMBERED_STRINGS = 8192
 
@@ -38,6 +37,8 @@ class BodyRedactor:
                 shown = self._strings(key, _SECTIONS[key](value))
             elif type(value) is list:
                 shown = self._strings(key, value)
+            elif type(value) in (int, float) and names_a_secret(key):
+                shown = hide(str(value), "named-secret")
             else:
                 continue
             if shown != value:
@@ -53,14 +54,9 @@ class BodyRedactor:
     def _string_field(self, key: str, value: str) -> str:
         if key in _SECTIONS:
             value = _SECTIONS[key](value)
-        if _names_secret(key) or (key.lower() == "secret" and not is_object_name(value)):
+        if is_secret(key, value):
             return hide(value, "jit-config" if "jit" in key.lower() else "named-secret")
         return self._redact_text(value)
-
-
-@cache
-def _names_secret(key: str) -> bool:
-    return bool(re.search(f"{SECRET_KEY}$", key))
 
 
 def _env(variables: Any) -> Any:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 
 from forensics.redaction.blocks import Stream
 from forensics.redaction.markers import MARKER_PATTERN, hide
-from forensics.redaction.rules import redact_inline
 
 _AROUND_MARKERS = re.compile(f"({MARKER_PATTERN})")
 
@@ -15,7 +14,7 @@ def for_output(extra_patterns: Iterable[str] | None = None) -> Callable[[str], s
     extra = [re.compile(pattern, re.MULTILINE) for pattern in extra_patterns or ()]
 
     def redact(text: str) -> str:
-        return redact_custom(redact_inline(Stream().rewrite(text)), extra)
+        return redact_custom(Stream().rewrite(text), extra)
 
     return redact
 

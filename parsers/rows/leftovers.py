@@ -31,6 +31,10 @@ def is_complaint(line: str) -> bool:
     return bool(_COMPLAINT.match(line) and _FAULT.search(line) and not _PRIVATE_KEY.match(line))
 
 
+def opens_private_section(line: str) -> bool:
+    return bool(_PRIVATE_KEY.match(line))
+
+
 def open_lines(lines: list[str], start: int, end: int, *, with_spec: bool = True) -> Iterator[int]:
     """The indexes of the lines that are in no private section. Any part of an unknown kind's spec may be a secret."""
     private: int | None = None  # the column of the section's key
@@ -39,7 +43,9 @@ def open_lines(lines: list[str], start: int, end: int, *, with_spec: bool = True
         line = lines[index]
         content = line.lstrip()
         indent = len(line) - len(content)
-        if not content or (private is not None and (indent > private or (indent == private and content[0] == "-"))):
+        if not content or (private is not None and (indent > private or content[0] == "#")):
+            continue
+        if indent == private and content[0] == "-":
             continue
         opens = is_private_key(line) or (not with_spec and _SPEC.match(line))
         private = len(line) - len(line.lstrip(" \t-")) if opens else None

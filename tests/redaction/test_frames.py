@@ -14,7 +14,7 @@ def lines(texts, capture="one", **columns):
 
 def test_polars_picks_every_row_that_a_rule_would_change():
     texts = [text for _, text in canaries.ONE_LINE]
-    rows = RowRedactor()(lines([*texts, None], message=[*texts, None]))
+    rows = RowRedactor()(lines([*texts, None], list(map(str, range(len(texts) + 1))), message=[*texts, None]))
     assert rows["text"].to_list() == rows["message"].to_list() == [*map(for_output(), texts), None]
 
 
