@@ -1,7 +1,7 @@
 """Tells a host from a file's name, an identifier or a field's path, and a public host from a team's own."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from publicsuffixlist import PublicSuffixList
 
@@ -49,10 +49,12 @@ def _suffixes() -> PublicSuffixList:
     return PublicSuffixList(accept_unknown=False, only_icann=True)
 
 
+@lru_cache(4096)
 def is_public(host: str) -> bool:
     return bool(_PUBLIC.fullmatch(host.lower()))
 
 
+@lru_cache(4096)
 def is_top_level_domain(word: str) -> bool:
     """On the public suffix list, or used inside private networks."""
     word = word.lower()

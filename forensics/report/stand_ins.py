@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from urllib.parse import unquote
 
 
+@lru_cache(4096)
 def canonical(name: str) -> str:
     """GitHub ignores case, and ARC turns a scale set's underscores into dashes."""
     return unescaped(name).lower().replace("_", "-")

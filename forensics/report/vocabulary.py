@@ -1,7 +1,7 @@
 """Words that belong to ARC, Kubernetes or GitHub, which a team may also have chosen as names."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -38,6 +38,7 @@ def is_fixed(name: str) -> bool:
     return bool(_FIXED.fullmatch(name))
 
 
+@lru_cache(4096)
 def is_wording(word: str) -> bool:
     """Whether the word, in lower case, may occur in a message without naming anything."""
     if " " in word:
@@ -45,6 +46,7 @@ def is_wording(word: str) -> bool:
     return len(word) < 3 or not re.search(r"[^\W\d_].*[^\W\d_]", word) or word in _words()
 
 
+@lru_cache(4096)
 def is_known_word(word: str) -> bool:
     """Whether the word, in lower case, or its stem is common in what ARC, Kubernetes and the runner write."""
     stems = {word, *(word.removesuffix(ending) + last for ending in _ENDINGS for last in ("", "e"))}

@@ -30,6 +30,7 @@ _WAYS_OUT = {
 }
 _NEXT_OBJECT = re.compile(r'\n(?:---(?=\n(?:apiVersion|kind): )|\}(?=\n\{\n\s*"(?:apiVersion|kind|type)":))')
 _MARGIN_LINE = re.compile(r"\n(?=[0-9{\[a-z])")
+_LOG_LINE = re.compile(r'[0-9]|time=|\{"(?:log|level|severity|time|ts)":')
 _MOST_NAMED_LINES = 3
 
 
@@ -55,7 +56,7 @@ class Pager:
         # Such a file's logs are not cut either: those of `cluster-info dump` belong with their headings.
         in_documents = self._document_kind() is not None
         while text.ahead:
-            if found := self._large_list(may_be_bare=in_documents):
+            if found := self._large_list(in_documents):
                 yield from self._list_pages(found)
             elif text.ended and (in_documents or len(text.ahead) <= LINE_CHARACTERS):
                 yield self._take(len(text.ahead.rstrip("\r").removesuffix("\n")), is_last=True)
@@ -75,9 +76,11 @@ class Pager:
         text.in_mid_line = False
         return page
 
-    def _large_list(self, may_be_bare: bool) -> ListReader | None:
+    def _large_list(self, in_documents: bool) -> ListReader | None:
         text = self._text
-        found = last_list(text, may_be_bare) if len(text.ahead) > PART_CHARACTERS else None
+        if len(text.ahead) <= PART_CHARACTERS or (not in_documents and _ends_in_a_log(text.ahead)):
+            return None
+        found = last_list(text, may_be_bare=in_documents)
         return found if found and (not text.ended or len(text.ahead) - found.start > PART_CHARACTERS) else None
 
     def _list_pages(self, reader: ListReader) -> Iterator[Page]:
@@ -126,6 +129,12 @@ class Pager:
                 f"the document at line {text.line:,} is over {DOCUMENT_CHARACTERS // MIB} MiB; {_WAYS_OUT[kind]}"
             )
         return False
+
+
+def _ends_in_a_log(text: str) -> bool:
+    """Then no List is open, which spares most pages of a log a search."""
+    end = text.rfind("\n")
+    return end > 0 and _LOG_LINE.match(text, text.rfind("\n", 0, end) + 1, end) is not None
 
 
 def _page_end(text: str) -> int:
