@@ -1,11 +1,12 @@
 """Checks a store's files before they are read. A file never changes, so what was found is kept in the cache."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import accumulate
 
 from forensics.progress import working
@@ -21,6 +22,8 @@ _COSTLY_BYTES = 4 << 20
 _PARALLEL_REQUESTS = 8
 _MEMO = f"checked-{FORMAT_VERSION}.json"
 _SOUND, _UNDECIDED = "", "?"
+
+_log = logging.getLogger(__name__)
 
 Fetch = Callable[[StoredFile], bytes]
 
@@ -123,6 +126,19 @@ class Inspector:
 def damage_in(store: Store, *, thorough: bool = False) -> list[Damage]:
     inspector = Inspector(store, Cache(store))
     return [one for table in TABLES for one in inspector.checked_files(table, thorough=thorough)[1]]
+
+
+def sound_files(store: Store, table: Table, since: date) -> list[StoredFile]:
+    """For a writer that reads the store without SQL. It warns of each file that it leaves out."""
+    sound, damaged = Inspector(store, Cache(store)).checked_files(table, since)
+    for one in damaged:
+        _warn_once(str(one))
+    return sound
+
+
+@cache
+def _warn_once(damage: str) -> None:
+    _log.warning("forensics: %s. Its rows are left out; `forensics status` says what to do", damage)
 
 
 def _stamp(file: StoredFile) -> str:

@@ -8,7 +8,6 @@ from forensics.analysis.case import open_case
 from forensics.analysis.digests.misdating import misdated_since
 from forensics.analysis.digests.periods import TICK_SECONDS
 from forensics.question import Question
-from forensics.store.location import Store
 from tests.analysis import recordings
 
 NOW = datetime(1970, 1, 2)
@@ -33,14 +32,11 @@ def test_where_belief_ends(lines, collector, first_misdated):
 
 
 def test_they_neither_age_a_fault_nor_end_it(sample_store, tmp_path):
-    def explain(store):
-        with open_case(store, Question()) as case:
-            return case.explain()
-
-    before = explain(Store.at(sample_store("deadlock")))
+    rows = recordings.load(sample_store("deadlock"))
     all_is_well = recordings.retimed(recordings.load(sample_store("healthy")), datetime(2131, 1, 1))
-    after = explain(recordings.write(tmp_path / "store", recordings.load(sample_store("deadlock")), all_is_well))
-    assert after.as_of == before.as_of
+    with open_case(recordings.write(tmp_path / "store", rows, all_is_well), Question()) as case:
+        after = case.explain()
+    assert after.as_of == max(rows[table]["time"].max() for table in ("logs", "events", "objects"))
     assert [(one.cause, one.confidence, one.state) for one in after.findings] == [
         ("listener-deadlock", "confirmed", "ongoing")
     ]

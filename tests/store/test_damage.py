@@ -11,7 +11,7 @@ from forensics.analysis.database import query
 from forensics.errors import ForensicsError
 from forensics.store import inspection
 from forensics.store.damage import fault_in
-from forensics.store.inspection import damage_in
+from forensics.store.inspection import damage_in, sound_files
 from forensics.store.prune import prune
 from forensics.store.schema import FORMAT_KEY, TABLES
 from forensics.store.writer import Writer
@@ -75,6 +75,14 @@ def test_a_restored_file_is_read_again_and_a_newer_one_refused(store):
     pq.write_table(lines([1]).replace_schema_metadata({FORMAT_KEY: "2"}), path)
     with pytest.raises(ForensicsError, match=f"{path.name} has format 2"):
         numbers(store)
+
+
+def test_a_collector_is_given_the_sound_files_and_warned_once(store, caplog):
+    sound, lost = (written(store, "coverage", [{"until": NOON}]) for _ in range(2))
+    harm(lost.path)
+    for _ in range(2):
+        assert sound_files(store, "coverage", NOON.date()) == [sound]
+    assert caplog.text.count(str(lost.name)) == 1
 
 
 def test_a_damaged_sealed_file_hides_no_small_one(store):
