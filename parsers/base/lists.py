@@ -125,7 +125,7 @@ class _JsonList(ListReader):
         return _end_of(_JSON_TAIL, self._text.ahead, 0)
 
     def _page(self, kind: str, line: int, items: str) -> Page:
-        return Page(f'{{"kind":"{kind}","items":[{items}]}}', line, whole_file=False, is_list_part=True)
+        return Page(f'{{"kind":"{kind}","items":[{items}]}}', line, whole_file=False, list_kind=kind)
 
 
 _YAML_MEMBERS = r"(?:(?:apiVersion|kind|metadata):.*\n(?: .*\n)*)*"
@@ -158,7 +158,7 @@ class _YamlList(ListReader):
         return _end_of(_YAML_TAIL, self._text.ahead, 0)
 
     def _page(self, kind: str, line: int, items: str) -> Page:
-        return Page(f"kind: {kind}\nitems:\n{items.rstrip(chr(10))}", line - 2, whole_file=False, is_list_part=True)
+        return Page(f"kind: {kind}\nitems:\n{items.rstrip(chr(10))}", line - 2, whole_file=False, list_kind=kind)
 
 
 def last_list(text: Text, may_be_bare: bool) -> ListReader | None:

@@ -26,7 +26,7 @@ class Page:
     text: str
     first_line: int = 1
     whole_file: bool = True
-    is_list_part: bool = False  # some items of a large List, written as a List of their own
+    list_kind: str | None = None  # if it holds some items of a large List, written as a List of their own
     aliases: Aliases = field(default_factory=Aliases)
 
     @cached_property

@@ -134,7 +134,7 @@ class Pager:
 def _ends_in_a_log(text: str) -> bool:
     """Then no List is open, which spares most pages of a log a search."""
     end = text.rfind("\n")
-    return end > 0 and _LOG_LINE.match(text, text.rfind("\n", 0, end) + 1, end) is not None
+    return 0 < end <= LINE_CHARACTERS and _LOG_LINE.match(text, text.rfind("\n", 0, end) + 1, end) is not None
 
 
 def _page_end(text: str) -> int:

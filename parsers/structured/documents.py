@@ -1,6 +1,6 @@
 """Tells what a decoded JSON or YAML document holds, by its keys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any, Protocol
@@ -53,6 +53,12 @@ class DocumentReader:
         if not isinstance(value, dict):
             return False
         return self._read_kubernetes(node, kind) or self._read_jobs(node) or self._read_export(node)
+
+    def read_items(self, items: Iterable[Node], list_kind: str) -> None:
+        """Takes some of the items of a Kubernetes List."""
+        for item in items:
+            if not self.read(item, list_kind.removesuffix("List") or None):
+                self._keep_unknown(item.value, item.line)
 
     def _read_all(self, nodes: Iterator[Node], kind: str | None = None) -> bool:
         outcomes = [(node, self.read(node, kind)) for node in nodes]

@@ -70,12 +70,11 @@ def _skip(text: str, offset: int) -> int:
 
 
 def read(page: Page, start: int, records: Records) -> int:
+    if page.list_kind and not start:
+        return _read_list_part(page, page.list_kind, records)
     line = page.first_line + start
     try:
-        if page.is_list_part and not start:  # known to be whole, so no line needs a look of its own
-            nodes, end = _values(page.text, line), page.line_count
-        else:
-            nodes, end = _decode(page.lines, start, line)
+        nodes, end = _decode(page.lines, start, line)
     except RecursionError:
         raise too_deep() from None
     reader = DocumentReader(records, "JSON")
@@ -95,6 +94,13 @@ def read(page: Page, start: int, records: Records) -> int:
         records.entries.append(Entry(line, written.strip().removesuffix(",")))
         return end
     return start
+
+
+def _read_list_part(page: Page, kind: str, records: Records) -> int:
+    """Its items are known to be whole, so each is decoded once, and no line needs a look of its own."""
+    items = page.text[page.text.index("[") + 1 :].removesuffix("]}")
+    DocumentReader(records, "JSON").read_items(_values(items, page.first_line), kind)
+    return page.line_count
 
 
 def _read_records(nodes: list[_Node], records: Records) -> bool:

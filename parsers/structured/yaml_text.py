@@ -44,7 +44,7 @@ def _read_document(page: Page, start: int, records: Records) -> int:
 
     secret = _SECRET.search("\n".join(lines))
     try:
-        node, skipped = load_leniently(lines, page.first_line + start, page.aliases, in_list=page.is_list_part)
+        node, skipped = load_leniently(lines, page.first_line + start, page.aliases, in_list=bool(page.list_kind))
     except Refusal as refusal:
         _keep_refused(page, range(start, end), records, refusal, secret and secret[1])
         return end
