@@ -14,7 +14,11 @@ DOCS = Path(__file__).parent.parent / "docs"
 STAMP = "<!-- Generated from {} by `python -m tests.docs`. Change that, not this page. -->"
 
 COMMANDS_INTRO = """\
-`forensics COMMAND --help` prints the same text. Results go to stdout; progress and warnings go to stderr.
+`forensics COMMAND --help`, or `-h`, prints the same text.
+`forensics --install-completion` sets up completion for bash, zsh, fish or PowerShell, and `--show-completion` only prints
+the script.
+
+Results go to stdout; progress and warnings go to stderr.
 Progress shows once work has taken two seconds: a bar on a terminal, and elsewhere a line every ten seconds.
 `FORENSICS_PROGRESS_AFTER` sets another delay, such as `30s`, or `never`. Times are UTC.
 
@@ -24,6 +28,10 @@ Progress shows once work has taken two seconds: a bar on a terminal, and elsewhe
 | 1 | Could not answer; one line names the cause and the way out |
 | 2 | Wrong usage |
 | 3 | `explain --check` found a cause |
+| 130 | Stopped by Ctrl-C |
+
+A reader that closes the pipe early, such as `head`, is no failure: a listing ends with 0, and any other command finishes
+its work and gives its own code.
 
 `explain --format json` follows [explanation.schema.json](../forensics/explanation.schema.json)."""
 

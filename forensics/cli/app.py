@@ -11,6 +11,7 @@ import typer
 
 from forensics import __version__, progress
 from forensics.cli.options import with_option_groups
+from forensics.cli.pipes import outliving_its_reader
 from forensics.errors import ForensicsError
 from forensics.render.terminal import warn
 from forensics.times import parse_duration
@@ -31,6 +32,9 @@ COMMANDS = {
     "causes": "causes",
     "prune": "prune",
 }
+# They only print rows. The others have work to finish, or an exit code to give, whether anyone reads or not.
+_LISTINGS = ("timeline", "logs", "runs", "stats", "sql")
+_INTERRUPTED = 130
 
 
 def _print_version(wanted: bool) -> None:
@@ -48,7 +52,13 @@ def forensics(
 
 
 def with_commands(names: Iterable[str] = COMMANDS) -> typer.Typer:
-    cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    cli = typer.Typer(
+        add_completion=names is COMMANDS,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
     cli.callback()(forensics)
     for name in names:
         module = importlib.import_module(f"forensics.cli.{COMMANDS[name]}")
@@ -76,6 +86,8 @@ def _switch_progress_on() -> None:
 
 def _run() -> int:
     code = 0
+    sys.stdout = outliving_its_reader(sys.stdout, ends_command=any(word in _LISTINGS for word in sys.argv[1:2]))
+    sys.stderr = outliving_its_reader(sys.stderr)
     try:
         try:
             _switch_progress_on()
@@ -86,8 +98,10 @@ def _run() -> int:
             code = 1
             warn(f"forensics: {error}")
         sys.stdout.flush()
-    except BrokenPipeError:
-        pass  # the reader, such as `head`, has seen enough
+    except SystemExit:
+        pass  # the pipe was found closed by the last flush
+    except KeyboardInterrupt:
+        code = _INTERRUPTED
     except OSError as error:
         code = 1
         warn(f"forensics: {error}; check the disk and the output's destination")

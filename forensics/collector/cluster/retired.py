@@ -1,3 +1,0 @@
-"""Delete this with `kubernetes` in pyproject.toml: lint-imports stops at a protected module that nothing imports."""
-
-import kubernetes  # noqa: F401
