@@ -78,7 +78,8 @@ class Store:
                     version = stream.read(64)
             except FileNotFoundError:
                 return
-        check_version(version, f"the store {self.address}")
+        if version.strip(b"\0"):  # else it was lost in a crash, and each file still states its own format
+            check_version(version, f"the store {self.address}")
 
     def files(
         self, table: Table, since: date | None = None, until: date | None = None, without: Container[FileName] = ()

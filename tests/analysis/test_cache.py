@@ -15,7 +15,10 @@ from forensics.analysis.case import open_case
 from forensics.analysis.digests import digesting
 from forensics.question import Question
 from forensics.store import prune
+from forensics.store.cache import Cache, key_of
+from forensics.store.location import Store
 from tests.queries.scenario import DAY, SECRET_ERROR, Scenario, at
+from tests.store.harms import harm
 
 _DIE_WHILE_WRITING = """
 import os, sys
@@ -96,6 +99,16 @@ def test_a_damaged_entry_is_made_again(days, harm):
         for path in days.folder.glob(f"store/cache/{pattern}"):
             harm(path)
         assert days.explain(3) == expected
+
+
+def test_a_flipped_bit_in_an_entry_is_noticed_before_it_is_read(tmp_path):
+    cache = Cache(Store.at(str(tmp_path / "store")), tmp_path)
+    entry = cache.get(f"digest-{key_of()}", lambda folder: {"size": (folder / "rows").write_bytes(bytes(99))})
+    assert cache.file_of(entry.name, "rows", thorough=True) == entry.folder / "rows"
+    harm(entry.folder / "rows")
+    assert not cache.find(entry.name, thorough=True)
+    with pytest.raises(OSError, match="damaged"):
+        cache.file_of(entry.name, "rows", thorough=True)
 
 
 def test_the_cache_may_be_deleted_in_the_middle_of_a_question(days):

@@ -77,6 +77,12 @@ def test_a_restored_file_is_read_again_and_a_newer_one_refused(store):
         numbers(store)
 
 
+def test_an_emptied_format_file_costs_nothing(store):
+    written(store, "logs", lines([1]))
+    Path(store.root, "FORMAT").write_bytes(b"")
+    assert store.exists()
+
+
 def test_a_collector_is_given_the_sound_files_and_warned_once(store, caplog):
     sound, lost = (written(store, "coverage", [{"until": NOON}]) for _ in range(2))
     harm(lost.path)
