@@ -16,7 +16,7 @@ _INTRODUCED = {
         r"|Running job: |(?<!\S)-n \S+ ",
         "node": r"(?i:nodes?)(?:/|:? +)|assigned \S+ to ",
         "org": r"://[^/\s]+/|\.(?:com|io|example)[/:]|/(?:orgs|repos|enterprises)/|--repo |git@[\w.-]+:",
-        "repo": rf"(?:repoName|repository){IS}|/_work/(?:[\w.-]+/)?",
+        "repo": rf"(?:repoName|repository){IS}|/(?:_work|__w)/(?:[\w.-]+/)?",
         "branch": r"refs/(?:heads|tags)/|(?i:branch)" + IS,
         "user": rf"(?i:actor|login|user|username){IS}|[uU]ser \\*\"|/home/|/Users/",
         "host": r"""://|@|lookup |(?i:no_?proxy|hostnames|searches)[\\"]*[:=] ?\[?(?:[\w.*:/\\"-]*, ?)*[\\"]*""",

@@ -77,7 +77,7 @@ _PLACES = (
     rf"{_OWNER_REPO}/(?:\.github/workflows/|actions/runs/)",
     rf"(?:git@|ssh://(?:{_NAME}@)?)(?P<host>{_NAME})(?::[0-9]+/|:/?|/)(?P<repository_path>{_PATH})",
     rf"(?:://(?:[^\s/@\"]+@)?{_NAME}(?::[0-9]+)?/|@{_NAME}:)(?P<repository_path>{_PATH})\.git(?:[^A-Za-z0-9]|$)",
-    rf"/_work/(?P<repo>{_NAME})/",
+    rf"/(?:_work|__w)/(?P<repo>{_NAME})/",
     rf"""(?:(?i:image(?:_?(?:id|name|ref))?){IS}|(?:image(?: name| tag)?|reference) \\*["']){_IMAGE}""",
     rf"(?:docker(?:-pullable)?://|access denied for |docker (?:pull|push) |repository name \(|Pulling from ){_IMAGE}",
     rf"(?P<image>(?:(?:ghcr|docker|quay|gcr|azurecr)\.io|pkg\.dev|ecr\.aws)/{_PATH})",

@@ -40,7 +40,7 @@ class Remaining:
     def lines(self) -> list[str]:
         shown = [word[:_LONGEST_SHOWN] for word in self.words[:MOST_SHOWN]]
         more = f", and {len(self.words) - len(shown):,} less likely ones" if len(self.words) > len(shown) else ""
-        lines = ["No word that looks like a name remains in the zip."]
+        lines = ["Found no other word in the zip that looks like a name."]
         if shown:
             lines = ["These words remain in the zip, and may be names. Remove any with --redact REGEX:"]
             lines += _wrapped(", ".join(shown) + more)

@@ -70,10 +70,10 @@ def _skip(text: str, offset: int) -> int:
 
 
 def read(page: Page, start: int, records: Records) -> int:
-    if page.list_kind and not start:
-        return _read_list_part(page, page.list_kind, records)
     line = page.first_line + start
     try:
+        if page.list_kind and not start:
+            return _read_list_part(page, page.list_kind, records)
         nodes, end = _decode(page.lines, start, line)
     except RecursionError:
         raise too_deep() from None

@@ -208,6 +208,7 @@ def test_values_and_speakers_lose_names_and_secrets():
         '"hostAliases":[{"ip":"10.0.0.1","hostnames":["okapi","db.zorg.x"]}],"searches":["zorg.y","okapi2"]',
         "hostnames:\n  - okapi\n  - db.zorg.x\n",
         "search zorg.x okapi",
+        "/__w/okapi/okapi/.git",
         '{"zorg.pl/team":"x","hostname":"okapi"}',
         '"image":"ghcr.io/Zorg-Okapi/runner:1"',
         'Failed to pull image "zorgreg:5000/okapi/Zebra/runner:1"',
