@@ -34,7 +34,8 @@ _GENERATED = re.compile(rf"-(?:{_SUFFIX}(?![a-z0-9])|runner-?{_SUFFIX}|[bcdf4-9]
 _KUBELET_FOLDER = re.compile(r"_[a-z0-9.-]+_[0-9a-f]{8}-")
 _OPENS_VALUE = re.compile(r"""(?:^|["'`=]|\\u0022)$""")
 _CLOSES_VALUE = re.compile(r"""$|\\*["'`]|[,&]""")
-_OPENS_YAML_VALUE = re.compile(r"(?:^|\n) *(?:- +|(?:- +)?[\w./-]+: +(?:\[(?:[^\]\n]*, *)?)?)\Z")
+_IN_LIST = r"\[(?:[^\]\n]*, *)?"
+_OPENS_YAML_VALUE = re.compile(rf"(?:^|\n) *(?:- +|(?:- +)?[\w./-]+: +(?:{_IN_LIST})?|{_IN_LIST})\Z")
 _CLOSES_YAML_VALUE = re.compile(r" *(?:\Z|\n|\]|,[^\n]*\]| #)")
 _OPENS_KEY = re.compile(r'(?:[{,]\s*|^\s*)\\*"$')
 _CLOSES_KEY = re.compile(r'\\*":')
