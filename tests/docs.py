@@ -15,8 +15,8 @@ STAMP = "<!-- Generated from {} by `python -m tests.docs`. Change that, not this
 
 COMMANDS_INTRO = """\
 `forensics COMMAND --help`, or `-h`, prints the same text.
-`forensics --install-completion` sets up completion for bash, zsh, fish or PowerShell, and `--show-completion` only prints
-the script.
+`forensics --install-completion` sets up completion for bash, zsh, fish or PowerShell, and `--show-completion` only
+prints the script.
 
 Results go to stdout; progress and warnings go to stderr.
 Progress shows once work has taken two seconds: a bar on a terminal, and elsewhere a line every ten seconds.
@@ -30,8 +30,8 @@ Progress shows once work has taken two seconds: a bar on a terminal, and elsewhe
 | 3 | `explain --check` found a cause |
 | 130 | Stopped by Ctrl-C |
 
-A reader that closes the pipe early, such as `head`, is no failure: a listing ends with 0, and any other command finishes
-its work and gives its own code.
+A reader that closes the pipe early, such as `head`, is no failure: a listing ends with 0, and any other command
+finishes its work and gives its own code.
 
 `explain --format json` follows [explanation.schema.json](../forensics/explanation.schema.json)."""
 

@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from forensics.analysis.sql.engine import Engine, Parameters
 from forensics.errors import ForensicsError
 from forensics.queries import read_query
+from forensics.store.interruption import interruptible
 
 BATCH_ROWS = 8192
 # Beyond its limit DuckDB spills to disk. It cannot spill the rows in hand, so only huge lines need the later limits.
@@ -83,7 +84,7 @@ class Scratch:
     @contextmanager
     def _connection(self, limit: str, relations: dict[str, Rows]) -> Iterator[duckdb.DuckDBPyConnection]:
         settings: dict[str, Any] = {**_SETTINGS, "memory_limit": limit, "temp_directory": str(self.folder / "spill")}
-        with duckdb.connect(config=settings) as connection:
+        with interruptible(duckdb.connect(config=settings)) as connection:
             connection.execute("SET enable_progress_bar = false")
             for name, rows in relations.items():
                 paths = [glob.escape(str(path)) for path in rows.paths]

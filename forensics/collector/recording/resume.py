@@ -13,12 +13,15 @@ from forensics.collector.cluster.api import Json
 from forensics.collector.cluster.containers import RunKey
 from forensics.collector.recording.ledger import COMPLETE
 from forensics.errors import ForensicsError
+from forensics.store.inspection import sound_files
 from forensics.store.location import Store
 from forensics.store.schema import DAY_COLUMN, SCHEMAS, Table
+from forensics.times import now
 
 # Every live object is stored hourly. A log that ended longer ago than this is read again, and views hide the repeats.
 _OBJECTS_WITHIN = timedelta(minutes=70)
 _LOGS_WITHIN = timedelta(hours=24)
+_BELIEVED_AHEAD = timedelta(hours=1)  # a later date is a wrong clock's, and no place to resume from
 _RETRIES = 4
 
 
@@ -85,15 +88,15 @@ def _live_objects(store: Store, of_cluster: ds.Expression, since: datetime) -> d
 
 
 def _read(store: Store, table: Table, since: datetime, wanted: ds.Expression, columns: list[str]) -> pl.DataFrame:
-    wanted &= ds.field(DAY_COLUMN[table]) >= since
+    wanted &= (ds.field(DAY_COLUMN[table]) >= since) & (ds.field(DAY_COLUMN[table]) <= now() + _BELIEVED_AHEAD)
 
     def scan() -> pl.DataFrame:
-        paths = [file.path for file in store.files(table, since.date())]
+        paths = [file.path for file in sound_files(store, table, since.date())]
         dataset = ds.dataset(paths, SCHEMAS[table], "parquet", store.filesystem)
         try:
             return pl.DataFrame(dataset.to_table(columns, wanted, use_threads=store.remote))
         except pa.ArrowInvalid as error:
-            raise ForensicsError(f"a file in {store.address}/{table} is damaged; move it out of the store") from error
+            raise ForensicsError(f"a file in {store.address}/{table} is damaged; run `forensics status`") from error
 
     with store.explaining("read"):
         for _ in range(_RETRIES):
