@@ -2,7 +2,7 @@
 CREATE VIEW jobs AS
 SELECT * FROM stored_jobs
 QUALIFY row_number() OVER (
-    PARTITION BY run_id, job_id
+    PARTITION BY run_id, job_id, if(job_id IS NULL, attempt, NULL)
     ORDER BY status = 'completed' DESC, runner IS NOT NULL DESC, time DESC NULLS LAST, status = 'queued' DESC,
         labels IS NOT NULL DESC, capture
 ) = 1

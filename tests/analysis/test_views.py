@@ -81,3 +81,11 @@ def test_every_documented_view_has_its_documented_columns_and_rows(tmp_path):
             if not case.query(f"SELECT {columns.replace('`', chr(34))} FROM {view}").rows
         ]
     assert (len(documented), empty) == (13, ["gaps"])
+
+
+def test_each_attempt_without_jobs_has_its_own_stand_in(tmp_path):
+    store = Store.at(str(tmp_path / "store"))
+    rows = {"capture": "a", "run_id": 7, "attempt": [1, 2], "status": ["completed", "pending"], "created_at": START}
+    with Intake(store) as intake:
+        intake.add("jobs", pl.DataFrame(rows))
+    assert query(store, "SELECT attempt, status FROM jobs ORDER BY 1").rows == [(1, "completed"), (2, "pending")]
