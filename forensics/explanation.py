@@ -238,7 +238,10 @@ def map_text(part: _Part, change: Callable[[str], str]) -> _Part:
     if isinstance(part, FixStep) and part.values:
         # Keys apart from values: together, an env entry that we advise would be hidden like one of the user's own.
         step = map_text(replace(part, values=None), change)
-        return cast(_Part, replace(step, values="".join(map(change, re.split(r"(\n|(?:(?<=value)|(?<=[A-Z0-9])): )", part.values)))))
+        return cast(
+            _Part,
+            replace(step, values="".join(map(change, re.split(r"(\n|(?:(?<=value)|(?<=[A-Z0-9])): )", part.values)))),
+        )
     if is_dataclass(part) and not isinstance(part, type):
         names = [one.name for one in fields(part) if one.name not in _VOCABULARY]
         return replace(part, **{name: map_text(getattr(part, name), change) for name in names})

@@ -22,6 +22,7 @@ ENV_NAMES = frozenset(
     }
 )
 
+_ANSWERS_FIELDS = frozenset({"message", "error", "status", "code", "reason", "state", "documentation_url"})
 _SECRETS_PLACE = re.compile(
     r"(?i)name|namespace|key|path|(?:existing|secret) ?(?:name|secret)|type|audience|default ?mode|expiration ?seconds"
     r"|url|user(?:name)?|github_app_(?:installation_)?id"
@@ -50,6 +51,11 @@ def says_where_a_secret_is(key: str) -> bool:
 
 def env_value(name: str, value: str) -> str:
     return value if name in ENV_NAMES else hide(value, "env-value")
+
+
+def data_value(key: str, value: str) -> str:
+    """A Secret's, or else an API's answer, whose complaint must stay."""
+    return value if key in _ANSWERS_FIELDS and not is_made_up(value) else hide(value, "named-secret")
 
 
 def annotation_value(key: str, value: str) -> str:

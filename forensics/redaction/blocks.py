@@ -76,7 +76,8 @@ class Stream:
             message = self._blocks["job"] = JobMessage(from_start=False)
             return message.rewrite(prefix, body) or body
         if "dump" not in self._blocks and (opened := open_dump(body)):
-            self._blocks["dump"], body = opened
+            dump, body = opened
+            self._blocks |= {"dump": dump} if dump else {}
         return body
 
 
@@ -85,7 +86,8 @@ def _inline(text: str, depth: int) -> str:
         return Stream(depth + 1).rewrite(inner)
 
     if depth < _DEEPEST_NESTING:
-        text = spelling.within_urls(spelling.within_strings(text, nested), nested)
+        for redact_within in (spelling.within_strings, spelling.within_lists, spelling.within_urls):
+            text = redact_within(text, nested)
     return redact_inline(text)
 
 

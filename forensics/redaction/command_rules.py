@@ -4,7 +4,7 @@ import re
 
 from forensics.redaction.allowed import argument
 from forensics.redaction.keys import HINTS, KEY_END, is_secret
-from forensics.redaction.markers import MARKER_PATTERN
+from forensics.redaction.markers import MARKER_PATTERN, hide
 from forensics.redaction.rule import QUOTE, WORD, Match, Rule, secret_of
 from forensics.redaction.shapes import is_made_up, is_place_or_label, is_placeholder, is_word, tells_of_trouble
 
@@ -18,15 +18,19 @@ _SECRET_AFTER = {
     "redis-cli|valkey-cli": "(?:-a|AUTH|auth) ",
     "ldapsearch|ldapadd|ldapmodify|ldapwhoami": "-w ",
     "openssl": "(?:-[kK] |pass:)",
-    "security|nuget|gem": "-[kpP] ",
+    "security|nuget": "-[pP] ",
+    "set-key-partition-list|nuget|gem": "-k ",
+    "codecov": "-t ",
     "signtool|signtool.exe": "/p ",
     "secret set|variable set": "(?:-b ?|--body[ =])",
-    "secret": "(?:--value|--secret-string)[ =]",
-    "htpasswd": r"-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:-[a-zA-Z]+ )*(?:[^\s]*[./][^\s]* )?[^\s]+ ",
+    "secret|put-parameter": "(?:--value|--secret-string)[ =]",
+    "htpasswd": r"-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:[^\s|;&>]+ )+",
     "rabbitmqctl": r"(?:add_user|change_password) [^\s]+ ",
     "smbclient|rpcclient": r"-U ?[^\s%]+%",
 }
 _USER_PASSWORD = rf"""(?:"[^\s:"]*:([^"]+)|'[^\s:']*:([^']+)|[^\s:]*:{WORD})"""
+_SMALL_WORD = re.compile("and|are|flag|for|from|in|instead|is|option|or|the|to|via|was|when|with")
+_NO_SECRET_IN_A_TRACE = r"^(?:[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f-]{36})$|^[-/]|:[\w.-]+$|\.[a-z]+$"
 _SETS = "(?:config(?:ure)? set|git config|composer config|setx|ENV)(?: --?[a-z]+)* |::set-[a-z]+ name="
 _READS_A_SECRET = r"login|chpasswd|passwd|sudo -S|base64 (?:-d|--decode)|kinit|gpg|secret (?:set|create)"
 
@@ -34,28 +38,28 @@ _READS_A_SECRET = r"login|chpasswd|passwd|sudo -S|base64 (?:-d|--decode)|kinit|g
 def _is_no_secret(match: Match) -> bool:
     """A flag that takes no value is followed by the next flag."""
     value = secret_of(match)
-    return is_placeholder(value) or bool(
-        re.fullmatch("--?[a-z-]+(?:=.*)?|assword(?:-stdin)?|string|value|id=.*", value)
-    )
+    return is_placeholder(value) or bool(re.fullmatch("--?[a-z-]+(?:=.*)?|assword(?:-stdin)?|value|id=.*", value))
 
 
 def _is_no_secret_flag(match: Match) -> bool:
     flag, value = match[1].lstrip("-"), secret_of(match)
-    in_sentence = is_word(value) and tells_of_trouble(" ".join(match.string[match.end(1) :][:60].split()[:3]))
-    return _is_no_secret(match) or in_sentence or not is_secret(flag, value)
+    following = " ".join(match.string[match.end(1) : match.end(1) + 60].split()[:3])
+    in_sentence = _SMALL_WORD.fullmatch(value) or (is_word(value) and tells_of_trouble(following))
+    return _is_no_secret(match) or bool(in_sentence) or not is_secret(flag, value)
 
 
 def _is_no_secret_setting(match: Match) -> bool:
     return not is_secret(re.split("[:/]", match[1])[-1], secret_of(match))
 
 
-def _is_no_mention(match: Match) -> bool:
-    """A Secret's name is of one case."""
-    value = secret_of(match).rstrip(".,:;)")
-    if not is_made_up(value) or "=" in value.rstrip("=") or re.match("[A-Za-z]+[:(]", value):
-        return True
-    is_name = match[1].lower() in ("secret", "key") and re.fullmatch("[a-z0-9./-]*[-./][a-z0-9./-]*", value)
-    return bool(is_name) or is_place_or_label(value)
+def _hide_made_up_words(command: str, rule: str) -> str:
+    """A commit, an image, a path and a file's name look as made up, and a trace is full of them."""
+
+    def conceal(word: Match) -> str:
+        is_known = is_place_or_label(word[0]) or re.search(_NO_SECRET_IN_A_TRACE, word[0])
+        return hide(word[0], rule) if is_made_up(word[0]) and not is_known else word[0]
+
+    return re.sub(r"""(?<=[ ='"])[^\s='"]{8,}+=*+(?![^\s'"])""", conceal, command)
 
 
 def _hide_arguments(text: str, rule: str, before_first: str | None = "") -> str:
@@ -92,18 +96,10 @@ COMMAND_RULES = (
     ),
     Rule(
         "named-secret",
-        (
-            "login ",
-            "setapikey ",
-            "authtoken ",
-            "requirepass ",
-            "snyk auth ",
-            "securestring ",
-            "identified ",
-            "password '",
-        ),
-        r"(?:(?:vault|cargo) login|(?i:setapikey)|authtoken|requirepass|snyk auth|ConvertTo-SecureString(?: -String)?"
-        rf"|(?i:identified(?: with [a-z0-9_]+)? by)|(?:WITH|LOGIN|ENCRYPTED) PASSWORD) {WORD}",
+        ("login ", "setapikey ", "auth", "requirepass ", "unseal ", "securestring ", "identified ", "password '"),
+        r"(?:(?:vault|cargo) login|(?i:setapikey)|authtoken|requirepass|snyk auth|operator unseal"
+        r"|ConvertTo-SecureString(?: -String)?|(?i:identified(?: with [a-z0-9_]+)? by)"
+        rf"|(?:WITH|LOGIN|ENCRYPTED) PASSWORD) {WORD}",
         _is_no_secret,
     ),
     Rule(
@@ -161,16 +157,14 @@ COMMAND_RULES = (
         r"""|command '(.{0,2000}?)' (?:exited with|timed out)|command \\*"(.{0,2000}?)\\*" timed out""",
         conceal=_hide_command,
     ),
+    Rule("named-secret", ("sonar.login=",), rf"sonar\.login={WORD}", _is_no_secret),
+    Rule(
+        "authorization",
+        ("-h ", "--header"),
+        r"""(?:-H|--header) \\*["']([A-Za-z-]+): ([^\s"'\\]+)""",
+        lambda match: match[1].lower().endswith(("-id", "version", "accept", "type")) or not is_made_up(match[2]),
+    ),
 )
 
-# Prose and tables name a secret without a colon: `invalid token Xk29dLq0zP`.
-MENTION_RULE = Rule(
-    "named-secret",
-    ("token", "pass", "secret", "key", "credential"),
-    rf"((?i:token|passw(?:or)?d|passphrase|secret|key|credentials?))(?:{QUOTE},)?"
-    rf"(?: (?:is|was|of|to|now|set|provided|supplied|used|value|for [^\s:]{{1,40}})){{0,3}}:?[ \t]*[ \t(]{WORD}",
-    _is_no_mention,
-    trigger=r"(?i:token|passw(?:or)?d|passphrase|secret|key|credentials?)"
-    r"""(?:\\*["'],)?(?: (?:is|was|of|to|now|set|provided|supplied|used|value|for [^\s:]+))*:?[ \t(]+\\*["']?"""
-    r"""(?:[^\s"']*(?:[a-z][A-Z]|[A-Z0-9][A-Z0-9]|[!@#$%^&*])|[A-Za-z]*[0-9])""",
-)
+# A shell's trace shows what variables stood for, with no name left beside it.
+TRACE_RULE = Rule("argument", ("+ ",), r"^\++ [a-z'][^\s:]*( .*[0-9A-Z].*)", conceal=_hide_made_up_words)

@@ -8,12 +8,12 @@ from forensics.redaction.keys import KEY_END, may_hold_secrets, names_a_secret
 from forensics.redaction.outline import Line, is_punctuation, read_line
 from forensics.redaction.rule import MARGIN
 from forensics.redaction.sections import DESCRIBED_REFERENCE, Arguments, Entries, Section
-from forensics.redaction.shapes import is_made_up, is_plain_error, is_word, reads_as_error
+from forensics.redaction.shapes import is_made_up, is_plain_error, is_sentence, is_word, reads_as_error
 
 _KINDS = {
     "[Ee]nv|[Ee]nvironment|environmentVariables|extraEnv[A-Za-z]*|envVars|httpHeaders|Http Headers": sections.ENV,
     "[Aa]nnotations|podAnnotations": sections.ANNOTATIONS,
-    "data|stringData|binaryData": sections.SECRET,
+    "data|stringData|binaryData": sections.DATA,
     "[a-z./]*last-applied-configuration": sections.LAST_APPLIED,
     "[Tt]olerations|[Tt]aints": sections.SAFE,  # or their `value` would pass for a variable's
 }
@@ -58,7 +58,8 @@ class Dump:
             return None
         if not (self._is_raw_text(line) if self._is_described else self._is_wrapped(line, prefix)):
             return None
-        return body if is_plain_error(body) else self._section.hide(body)
+        is_output = is_plain_error(body) or (body[0].isupper() and is_sentence(body) and not line.head)
+        return body if is_output else self._section.hide(body)
 
     def entry(self, line: Line) -> str:
         shown = self._section.rewrite(line)
@@ -80,14 +81,16 @@ class Dump:
         return not others and not is_word(first)
 
 
-def open_dump(body: str) -> tuple[Dump, str] | None:
-    """The section that this line starts, and the line without any value of its own."""
+def open_dump(body: str) -> tuple[Dump | None, str] | None:
+    """The section that this line leaves open, and the line without any value of its own."""
     line = read_line(body)
     if not line.head:
         return None
     if re.fullmatch(_ARGUMENTS, line.key):
         return _open_arguments(line)
     kind = next((kind for keys, kind in _KINDS.items() if re.fullmatch(keys, line.key)), None)
+    if line.head + line.value == "data: {":  # as JavaScript prints an API's answer
+        return None
     if kind and (line.has_no_value or line.value.startswith(("[", "{", "<none>"))):
         dump = Dump(Entries(kind), line)
         return dump, dump.entry(line) if line.opens_text else body
@@ -99,12 +102,13 @@ def open_dump(body: str) -> tuple[Dump, str] | None:
     return _open_variable(line) or _open_secret(line)
 
 
-def _open_arguments(line: Line) -> tuple[Dump, str] | None:
+def _open_arguments(line: Line) -> tuple[Dump | None, str] | None:
     if is_plain_error(line.value) or ("=" in line.head and not line.value.startswith("[")):
         return None
     arguments = Arguments(starts_with_program=line.key.lower() == "command")
     shown = line.text if line.has_no_value else line.margin + line.head + arguments.words(line.value)
-    return Dump(arguments, line), shown
+    goes_on = line.has_no_value or line.value.startswith(("[", '"', "'"))
+    return (Dump(arguments, line) if goes_on else None), shown
 
 
 def _open_variable(line: Line) -> tuple[Dump, str] | None:
@@ -113,8 +117,10 @@ def _open_variable(line: Line) -> tuple[Dump, str] | None:
         return Dump(Entries(sections.ENV, line.value.strip("\"', ")), line, line.column - 1), line.text
     is_value = line.key == "value" or (line.key == "Value" and line.column > 0)
     is_variable = re.fullmatch(_VARIABLE, line.key) and line.head.rstrip().endswith(":") and line.key not in ENV_NAMES
-    is_no_literal = re.match(r"[\[{]|[0-9]{1,3},?$", line.value) or DESCRIBED_REFERENCE.fullmatch(line.value)
-    if is_no_literal or not (is_value or is_variable):
+    is_no_literal = re.match(r"[\[{]|[0-9]{1,3}[A-Za-z]{0,2},?$", line.value)
+    # At the margin, such a name is more often an error's code.
+    is_message = is_variable and not line.column and (" " in line.value or is_word(line.value))
+    if is_no_literal or is_message or DESCRIBED_REFERENCE.fullmatch(line.value) or not (is_value or is_variable):
         return None
     dump = Dump(Entries(sections.ENV), line)
     return dump, dump.entry(line)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from forensics.redaction.allowed import annotation_value, env_value
+from forensics.redaction.allowed import annotation_value, data_value, env_value
 from forensics.redaction.keys import HINTS, KEY_END, is_secret, names_a_secret
 from forensics.redaction.markers import MARKER_PATTERN, hide
 from forensics.redaction.outline import KEY, inside_quotes
@@ -17,8 +17,8 @@ _FLAT_MAPPING = (
 )
 _MAPPING_START = rf"(?:{QUOTE})?[:=] ?(?:map\[|\{{)"
 _PAIR = re.compile(
-    rf"""((?:^|[, ]) *["']?([\w./-]+)["']? ?(?:=>|[:=]) ?)"""
-    rf"""({_STRING}|{MARKER_PATTERN}|.+?(?=,? ["']?[\w./-]+["']?[:=]|,?\s*$))"""
+    rf"""((?:^|[, ]) {{0,9}}["']?([\w./-]+)["']? ?(?:=>|[:=]) ?)"""
+    rf"""({_STRING}|{MARKER_PATTERN}|.{{1,500}}?(?=,? ["']?[\w./-]{{1,80}}["']?[:=]|,? ?$)|.+)"""
 )
 # Their values identify something, and may look as made up as a secret does.
 _IDENTIFYING_KEY = re.compile(
@@ -42,12 +42,12 @@ def _mapping_rule(
     return Rule(name, hints, f"({key}){_FLAT_MAPPING}", harmless, conceal, trigger=f"(?:{key}){_MAPPING_START}")
 
 
-def _hide_data(key: str, value: str) -> str:
-    return hide(value, "named-secret")
+def _hide_if_made_up(key: str, value: str) -> str:
+    return _hide_unless_identifying(key, value) if is_made_up(value) and not is_place_or_label(value) else value
 
 
 def _hide_unless_identifying(key: str, value: str) -> str:
-    return value if _IDENTIFYING_KEY.search(key) or is_placeholder(value) else _hide_data(key, value)
+    return value if _IDENTIFYING_KEY.search(key) or is_placeholder(value) else hide(value, "named-secret")
 
 
 def _is_other_data(match: Match) -> bool:
@@ -66,10 +66,24 @@ def _is_no_secrets_mapping(match: Match) -> bool:
 def _is_known_safe(match: Match) -> bool:
     margin, key, value = match[1], match[2].strip(" \t:=>\"'"), secret_of(match)
     is_field = margin or key[0].islower()
-    is_named = _IDENTIFYING_KEY.search(key) or is_place_or_label(value) or re.match("sha[0-9]+[:-]", value)
+    is_named = _IDENTIFYING_KEY.search(key) or is_place_or_label(value)
     return not is_field or bool(is_named) or "/" in key or not is_made_up(value)
 
 
+def _is_plain_value(match: Match) -> bool:
+    is_quoted_number = match[0][-1].isdigit() and re.search(r"""["'][0-9]{6,}$""", match[0])
+    is_refused = re.search("(?:Invalid|Unsupported) $", before(match))
+    return bool(is_refused) or not (is_quoted_number or is_made_up(secret_of(match)))
+
+
+def _is_plain_item(match: Match) -> bool:
+    """An image or a package has a tag or a version, and a file an ending."""
+    value = secret_of(match)
+    return not is_made_up(value) or is_place_or_label(value) or bool(re.search(r":|@[v0-9]|\.[a-z]+$", value))
+
+
+# An item of a list whose key is not shown, as in a diff of `args`.
+_ITEM = rf"""{MARGIN}[-+] ["']?(?:--?[a-z-]+=)?([^\s"']{{8,}})["']?[ \t]*"""
 _FIELD = rf"""({MARGIN})({KEY})[ \t]*(?:[&!][^\s]+ +)*["']?([^\s"']{{8,}}?)["']?,?(?: +#.*)?[ \t]*"""
 
 FIELD_RULES = (
@@ -81,22 +95,23 @@ FIELD_RULES = (
     Rule("misplaced-value", ("strconv.",), rf"strconv\.(?:ParseInt|Atoi): parsing {QUOTED}"),
     _mapping_rule("env-value", ("env",), "[Ee]nv|[Ee]nvironment", env_value),
     _mapping_rule("annotation", ("annotations",), "[Aa]nnotations", annotation_value),
-    _mapping_rule("named-secret", ("data",), "[Dd]ata", _hide_data, _is_other_data),
+    _mapping_rule("named-secret", ("data",), "[Dd]ata", data_value, _is_other_data),
+    _mapping_rule("named-secret", ("data",), '"data', _hide_if_made_up),
     _mapping_rule("named-secret", HINTS, KEY_END, _hide_unless_identifying, _is_no_secrets_mapping),
     Rule("named-secret", ("byte{", "uint8{"), r"(?:byte|uint8)\{((?:0x[0-9a-f]{1,2},? ?){6,})"),
     Rule(
         "named-secret",
-        ("value",),
+        ("value", '">'),
         rf"([A-Za-z_]{{0,30}}{KEY_END})"
-        rf"(?:{QUOTE},? ?(?:{QUOTE})?[Vv]alue(?:{QUOTE})? ?[:=] ?{QUOTED}|</[a-z]+><value>([^<]+))",
+        rf"(?:{QUOTE},? ?(?:{QUOTE})?[Vv]alue(?:{QUOTE})? ?[:=] ?{QUOTED}|(?:</[a-z]+><value>|\">)([^<]+)<)",
         lambda match: not is_secret(match[1], secret_of(match)),
-        trigger=rf"{KEY_END}(?:{QUOTE},? ?(?:{QUOTE})?[Vv]alue|</[a-z]+><value>)",
+        trigger=rf"{KEY_END}(?:{QUOTE},? ?(?:{QUOTE})?[Vv]alue|</[a-z]+><value>|{QUOTE}>)",
     ),
     Rule(
         "named-secret",
         ("<",),
         rf"<([A-Za-z:_.-]{{0,40}}{KEY_END})(?: [^<>\n]{{0,200}})?>"
-        r"(?:<!\[CDATA\[(.*?)(?:\]\]>|(?m:$))|([^<\n]+)</|([^\s<][^<\n]*))",
+        r"(?:<!\[CDATA\[(.*?)(?:\]\]>|(?m:$))|([^<\n]+)</|([^\s<:][^<\n]*))",
         lambda match: not is_secret(match[1], secret_of(match)),
         trigger=rf"{KEY_END}(?:>| [A-Za-z:]+=\\*[\"'])",
     ),
@@ -122,7 +137,8 @@ LAST_FIELD_RULES = (
         "field-value",
         ("value",),
         rf"[Vv]alue(?:{QUOTE})? ?[:=] ?{WORD}",
-        lambda match: re.search("(?:Invalid|Unsupported) $", before(match)) or not is_made_up(secret_of(match)),
+        _is_plain_value,
     ),
+    Rule("field-value", ("- ", "+ "), f"^{_ITEM}$", _is_plain_item),
     Rule("field-value", (":", "="), f"^{_FIELD}$", _is_known_safe),
 )

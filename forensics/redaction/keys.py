@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from forensics.redaction.shapes import is_made_up, is_object_name, is_place_or_label, is_placeholder, is_word
 
+# A new word for a secret joins _WORDS and HINTS, so that it is looked at, and _A_SECRET if any value of it is one.
 _WORDS = (
     "token|secret|pass(?:w(?:or)?d|phrase|code)?|pwd?|psw|key|cred(?:ential)?s?|auth|pat|pin|otp|psk|jwt|bearer|salt"
     "|signature|jit_?config|connection_?string|dockerconfigjson|dockercfg"
@@ -29,7 +30,7 @@ _ABOUT_A_SECRET = (
     r"|policy|provider|source|version|namespace|enabled|required|error|status|helper|store|format|algorithm|seconds"
     r"|timeout|user|username|host|endpoint|server|go|js|py|rb|cs|ts|rs|sh|java|yaml|yml|txt)$"
     r"|(?:public|pub|topology|cache|primary|foreign|partition|sort|object|host|label|idempotency|restore)_?keys?$"
-    r"|(?:token|client|key|request)_id$"
+    r"|(?:token|client|key|request)_id$|public_key_token$"
 )
 _FORM = r"(?:_(?:value|data|base|b|hash|string|text|plain|pem|json|raw|confirm[a-z]*|new|old|prod|dev|test|[0-9]+))*$"
 _KEY_KINDS = (

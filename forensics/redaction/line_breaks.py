@@ -8,9 +8,10 @@ from forensics.redaction.outline import read_line
 from forensics.redaction.rule import QUOTED
 from forensics.redaction.shapes import is_made_up, is_object_name, is_word
 
-KEY_AT_END = rf"""(?:{KEY_END}(?:["']?[ \t]*[:=]|[ \t]+\\)|Bearer|"value":)[ \t\\]*(?m:$)"""
+KEY_AT_END = rf"""(?:{KEY_END}(?:["']?[ \t]*[:=>]|[ \t]+\\)|--[a-z-]*{KEY_END}|Bearer|"value":)[ \t\\]*(?m:$)"""
 
-_KEY_AT_END = re.compile(r"(?<![A-Za-z0-9_.-])([A-Za-z0-9_.-]+)(?:[\"']?[ \t]*[:=][ \t\\]*|[ \t]+\\|(?<=Bearer) ?)$")
+_KEY_AT_END = re.compile(r"(?<![A-Za-z0-9_.-])([A-Za-z0-9_.-]+)(?:[\"']?[ \t]*[:=>][ \t\\]*|[ \t]+\\| ?)$")
+_MAY_END_IN_KEY = re.compile(KEY_AT_END)
 _MARKER_AT_END = re.compile(rf"({MARKER_PATTERN})\\?$")
 _FIRST_VALUE = re.compile(rf"{QUOTED}|([^\s\"',]+)")
 _LONGEST_ENDING = 120
@@ -52,9 +53,7 @@ def awaited_after(shown: str) -> NextLine | None:
     ending = shown[-_LONGEST_ENDING:]
     if cut := _MARKER_AT_END.search(ending):
         return NextLine(cut[1].removeprefix("[redacted:").removesuffix("]"), starts_value=False)
-    key = _KEY_AT_END.search(ending) if ending.rstrip().endswith((":", "=", "\\", "Bearer")) else None
-    return (
-        NextLine("named-secret", starts_value=True)
-        if key and (key[1] in ("Bearer", "value") or names_a_secret(key[1]))
-        else None
-    )
+    key = _KEY_AT_END.search(ending) if _MAY_END_IN_KEY.search(ending) else None
+    if key and (key[1] in ("Bearer", "value") or names_a_secret(key[1].lstrip("-"))):
+        return NextLine("named-secret", starts_value=True)
+    return None

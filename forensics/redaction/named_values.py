@@ -10,25 +10,31 @@ from forensics.redaction.shapes import is_made_up, is_placeholder, is_word, open
 from forensics.redaction.url_rules import AUTH_SCHEME
 
 _KEY_START = re.compile(r"(?:\\[nt])?([A-Za-z0-9_.-]*)$")
-_IS_FIRST_IN_LINE = re.compile(MARGIN)
+_ONLY_MARGIN = re.compile(MARGIN)
 # What may stand between a key and its value: a scheme, a YAML anchor or tag, a string's prefix, a type's name.
 _DECORATION = re.compile(
-    rf"(?:(?:{AUTH_SCHEME}|&[\w-]+|![!\w/.-]+) +(?=\S)|(?:[bru]|(?:\[\])?[A-Za-z_.]+[({{]|\()(?={QUOTE}))*"
+    rf"(?:(?:{AUTH_SCHEME}|&[\w-]+|![!\w/.-]+) +(?=\S)|(?:[bru]|(?:\[\])?[A-Za-z_.]+[({{])(?={QUOTE}))*"
 )
 _QUOTED = re.compile(f"{QUOTED}|`([^`]*)")
-_CHANGED_TO = re.compile(f'" [-=]> {QUOTED}')
-_BARE = re.compile(rf"\$?\{{\{{[^{{}}]*\}}\}}|\{{[^{{}}\s]*\}}|\((?:sensitive|known)[a-z ]*\)|{BARE}")
+_CHANGED_TO = re.compile(f'" [-=]> (?:{QUOTED}|{BARE})')
 _LIST = re.compile(
-    rf"""(?:\[\][a-z0-9]+\{{[^{{}}]*\}}?|\[(?:{MARKER_PATTERN}|"(?:[^"\\]|\\.)*+"|\\.|[^\[\]])*+\])(?![A-Za-z0-9])"""
+    rf"""(?:\[\][a-z0-9]+\{{[^{{}}]*\}}?|\({QUOTE}[^()]*\)"""
+    rf"""|\[(?:{MARKER_PATTERN}|"(?:[^"\\]|\\.)*+"|\\.|[^\[\]])*+\])(?![A-Za-z0-9])"""
 )
+_LIST_ITEM = re.compile(rf"""{MARKER_PATTERN}|[^\s"'\\,\[\]{{}}()]+""")
 _NUMBER = re.compile(r"-?[0-9][0-9.eE+-]*(?=[\s,}\]]|$)")
-_NEXT_FIELD = re.compile(r"[,;&][A-Za-z_][\w.-]{0,40}[=:](?!=|$)|[,;.)\]}]+$|[;&]$")
+_BARE = re.compile(
+    r"\$?\{\{[^{}]*\}\}|\{[^{}\s]*\}|\((?:sensitive|known)[a-z ]*\)|<set to the key .*|[0-9]+ bytes$|" + BARE
+)
+_NEXT_FIELD = re.compile(r"[,;&][A-Za-z][a-z]{2}[A-Za-z_.\[\]-]{0,40}[=:](?!=|$)|[,;.)\]}]+$|[;&]$")
 _TO_NEXT_FIELD = re.compile(
     r"""(?:[^"\\\n]|\\[^"n]){0,200}?(?=,? [A-Za-z_][\w.-]*[:=]|, \\*["']| ?[})\]]+(?:[\s,"\\]|$))"""
 )
 _TO_SEMICOLON = re.compile(r"""[^;"\\\n]{0,200}(?=;|\\*"|$)""")
 _ONLY_OPENS_A_BLOCK = re.compile(r"(?:[&!]\S+ +)*(?:[|>][0-9+-]{0,2}|[{\[])(?: +#.*)?\s*")
-_LONGEST_ERROR = 200
+_LOOK_AHEAD = 200
+
+_Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -42,89 +48,118 @@ class _Field:
     separator: str
     start: int
 
-    @property
-    def is_first_in_line(self) -> bool:
-        return bool(_IS_FIRST_IN_LINE.fullmatch(self.lead))
+    def ahead(self, place: int) -> str:
+        """The text that follows, up to a comment."""
+        return self.text[place : place + _LOOK_AHEAD].partition(" #")[0]
 
     @property
     def may_be_prose(self) -> bool:
-        is_json = self.key_quote and re.match(rf"{QUOTE}|[\[{{]", self.text[self.start : self.start + 9])
+        is_json = self.key_quote and re.match(rf"{QUOTE}|[\[{{]", self.ahead(self.start))
         return self.separator.startswith(": ") and not is_json
+
+    @property
+    def is_password(self) -> bool:
+        """People choose these, so they may be words and hold spaces. Tokens and keys do not."""
+        return bool(re.search("(?i)pass|pw", self.key))
 
 
 class NamedValueRule(Rule):
     def apply(self, text: str) -> str:
         parts, done = [], 0
         for head in self.regex.finditer(text):
-            if head.start() >= done and (found := _secret_at(_field(head))):
-                start, end, quote = found
-                parts += [text[done:start], quote, hide(text[start:end], self.name), quote]
-                done = end
+            if head.start() < done or _is_no_field(field := _field(head)):
+                continue
+            start = next(_DECORATION.finditer(text, field.start)).end()
+            if quoted := _QUOTED.match(text, start):
+                span, quote = _quoted_secret(field, quoted), ""
+            elif literal := _list_or_number(field, start):
+                span, quote = _literal_secret(field, literal), field.key_quote  # so that JSON stays JSON
+            else:
+                span, quote = _bare_secret(field, start), ""
+            if span:
+                parts += [text[done : span[0]], quote, hide(text[slice(*span)], self.name), quote]
+                done = span[1]
         return "".join([*parts, text[done:]])
 
 
 def _field(head: Match) -> _Field:
     earlier = before(head)
     start = _KEY_START.findall(earlier)[0]
-    lead = earlier.removesuffix(start)
-    return _Field(head.string, lead, start + head[1], head[2] or "", head[3], head.end())
+    return _Field(head.string, earlier.removesuffix(start), start + head[1], head[2] or "", head[3], head.end())
 
 
-def _secret_at(field: _Field) -> tuple[int, int, str] | None:
-    """Where the secret starts and ends, and the quote that its marker needs for JSON to stay JSON."""
-    text, key = field.text, field.key
-    if field.lead.endswith("[redacted:") or (text.startswith(("/", ":", "="), field.start) and field.separator == ":"):
+def _is_no_field(field: _Field) -> bool:
+    value = field.ahead(field.start)
+    is_marker = field.lead.endswith("[redacted:")
+    is_scheme_or_scope = field.separator == ":" and value.startswith(("/", ":", "="))
+    is_package = re.match(r"=[0-9]+\.", value) or (field.separator == ":" and re.match(r"[\w.:-]+:[0-9]+\.", value))
+    is_task = field.separator == ":" and field.lead.endswith(":") and is_word(value.partition(" ")[0])
+    ends_an_address = field.separator.startswith(": ") and re.search(r"://\S*/$", field.lead)
+    return bool(is_marker or is_scheme_or_scope or is_package or is_task or ends_an_address)
+
+
+def _quoted_secret(field: _Field, quoted: Match) -> _Span | None:
+    value = secret_of(quoted)
+    is_error = field.may_be_prose and " " in value and all(map(is_word, value.split()[:2])) and tells_of_trouble(value)
+    if is_error or not _is_secret_here(field, value):
         return None
-    if field.separator.startswith(": ") and re.search(r"://\S*/$", field.lead):  # an address that ends in /token
+    return quoted.start(quoted.lastindex or 0), (_CHANGED_TO.match(field.text, quoted.end()) or quoted).end()
+
+
+def _list_or_number(field: _Field, start: int) -> Match | None:
+    if MARKER.match(field.text, start):
         return None
-    start = next(_DECORATION.finditer(text, field.start)).end()
-    if quoted := _QUOTED.match(text, start):
-        is_kept = not _is_secret_here(field, secret_of(quoted)) or _is_quoted_error(field, secret_of(quoted))
-        last = _CHANGED_TO.match(text, quoted.end()) or quoted
-        return None if is_kept else (quoted.start(quoted.lastindex or 0), last.end(), "")
-    if (listed := _LIST.match(text, start)) and not MARKER.match(text, start):
-        items = re.findall(rf"{MARKER_PATTERN}|[^\s\"'\\,\[\]{{}}]+", listed[0].removeprefix("[]string"))
-        is_kept = not any(is_secret(key, item) for item in items) or _is_error(field, listed[0])
-        return None if is_kept else (*listed.span(), field.key_quote)
-    if field.key_quote and field.lead.endswith(("'", '"')) and (number := _NUMBER.match(text, start)):
-        return (*number.span(), field.key_quote) if is_secret(key, number[0]) else None
-    if text.startswith(("{", "["), start) and (field.key_quote or re.match(r"\{\s*(?:\\*[\"']|$)", text[start:][:9])):
+    is_json = field.key_quote and field.lead.endswith(("'", '"'))
+    return _LIST.match(field.text, start) or (_NUMBER.match(field.text, start) if is_json else None)
+
+
+def _literal_secret(field: _Field, literal: Match) -> _Span | None:
+    items = _LIST_ITEM.findall(literal[0].removeprefix("[]string"))
+    is_hidden = any(_is_secret_here(field, item) for item in items) and not _is_error(field, literal.start())
+    return literal.span() if is_hidden else None
+
+
+def _bare_secret(field: _Field, start: int) -> _Span | None:
+    """Judged by its start, since a line may hold many keys and no space."""
+    sample = _BARE.match(field.text, start, start + _LOOK_AHEAD)
+    opens_mapping = re.match(r"""\{\s*(?:\\*["']|$)""" + r"|[{\[]" * bool(field.key_quote), field.ahead(start))
+    if not sample or opens_mapping or _is_error(field, start):
         return None
-    word = _BARE.match(text, start)
-    if not word or (text[field.start] not in "&!" and _is_error(field, word[0])) or _is_directory(field, word[0]):
+    if not _is_secret_here(field, field.text[start : _end_of_word(sample)]):
         return None
-    end = _end_of_bare(field, word)
-    return (start, end, "") if _is_secret_here(field, text[start:end]) else None
+    return start, _end_of_bare(field, _BARE.match(field.text, start) or sample)
 
 
 def _is_secret_here(field: _Field, value: str) -> bool:
-    if re.fullmatch(SHORT_KEYS, field.key.lower()) and not field.may_be_prose:
-        return not is_placeholder(value) and not re.fullmatch(r"v?[0-9]{1,3}(?:\.[0-9]+)*|basic|token|oauth2?", value)
-    if field.key == "secret" and "/" in value and not is_made_up(value):  # a namespace and a name
-        return False
+    key = field.key.lower()
+    if MARKER.fullmatch(value):  # the rest of the value may stand beside it
+        return names_a_secret(field.key)
+    if re.fullmatch(SHORT_KEYS, key) and not field.may_be_prose:
+        return not is_placeholder(value) and not re.fullmatch(r"v?[0-9]{1,3}(?:\.[0-9]+)*|basic|oauth2?", value)
+    is_namespace_and_name = key == "secret" and "/" in value and not is_made_up(value)
+    is_directory = key in ("pwd", "oldpwd") and re.match(r"/(?:[a-z_.]+(?:/|$)|$)", value)
     is_test_result = field.key == "PASS" and field.may_be_prose
-    return not is_test_result and is_secret(field.key, value)
+    return not (is_namespace_and_name or is_directory or is_test_result) and is_secret(field.key, value)
 
 
 def _end_of_bare(field: _Field, word: Match) -> int:
     """A password may hold spaces. They are taken where the syntax shows how far the value goes."""
-    text, start = field.text, word.start()
-    rest = text[word.end() : word.end() + _LONGEST_ERROR]
-    if not names_a_secret(field.key) or is_placeholder(word[0]) != bool(MARKER.fullmatch(word[0])):
-        return _end_of_word(word)
-    if field.is_first_in_line and not field.key.startswith("-"):
+    text, start, end = field.text, word.start(), _end_of_word(word)
+    if not names_a_secret(field.key):
+        return end
+    if _ONLY_MARGIN.fullmatch(field.lead) and not field.key.startswith("-"):  # password: two words
         if _ONLY_OPENS_A_BLOCK.fullmatch(text, field.start):
             return start
-        has_more_fields = "=" in field.separator and re.search(r"[\s;,&][\w.-]+=", text[start : start + 1000])
-        if not has_more_fields and not tells_of_trouble(rest):
+        has_more_fields = "=" in field.separator and re.search(r"[\s;,&][\w.-]+=", field.ahead(end))
+        if not has_more_fields and not tells_of_trouble(field.ahead(word.end())):
             return len(text.rstrip().removesuffix("\\").rstrip())
-    in_connection_string = field.separator == "=" and field.lead.rstrip().endswith(";")
-    if in_connection_string and word[0][0] != "{" and (value := _TO_SEMICOLON.match(text, start)):
+    in_connection_string = field.separator == "=" and field.lead.rstrip().endswith(";") and word[0][0] != "{"
+    if in_connection_string and (value := _TO_SEMICOLON.match(text, start)):  # Uid=ci;Pwd=two words;
         return value.end()
     in_braces = field.lead.count("{") + field.lead.count("map[") > field.lead.count("}") and ":" in field.separator
-    if in_braces and _end_of_word(word) == word.end() and (value := _TO_NEXT_FIELD.match(text, word.end())):
+    if in_braces and end == word.end() and (value := _TO_NEXT_FIELD.match(text, end)):  # {Pass:two words Host:db}
         return value.end()
-    return _end_of_word(word)
+    return end
 
 
 def _end_of_word(word: Match) -> int:
@@ -135,35 +170,23 @@ def _end_of_word(word: Match) -> int:
     return word.start() + following.start() if following else word.end()
 
 
-def _is_error(field: _Field, first: str) -> bool:
-    """Programs join errors with colons: `failed to refresh token: i/o timeout`."""
-    rest = field.text[field.start : field.start + _LONGEST_ERROR]
+def _is_error(field: _Field, start: int) -> bool:
+    """Programs join errors with colons, so what follows `token: ` may be the next of them."""
+    rest = re.split(r'(?<=[a-z])\\*"[,}]', field.ahead(start))[0]
     if not field.may_be_prose or not opens_like_an_error(rest):
         return False
-    if tells_of_trouble(first):
+    first, *others = rest.split()
+    if first.strip(".,:;\"'").isalnum() and tells_of_trouble(first):  # token: expired
         return True
-    words = re.split(r'(?<=[a-z])\\*"[,}]', rest)[0].split()
-    goes_on = len(words) > 1
-    if goes_on and not first.endswith(":") and is_made_up(words[1]) and not re.search("[:/=]", words[1]):
+    if not others:  # failed to renew token: Whatever, but not: failed with token: whatever
+        is_given = field.is_password or re.search(r"(?i)\b(?:with|using|and) $", field.lead)
+        return first.endswith("...") or (not is_given and tells_of_trouble(field.lead))
+    if first.endswith(":"):  # credentials: exec: "helper"
+        return True
+    if is_made_up(others[0]) and not re.search("[:/=]", others[0]):  # password: two Xk29dLq0
         return False
-    is_given = re.search(r"(?i)\b(?:with|using|and) $", field.lead) or "pass" in field.key.lower()
-    if is_given and not goes_on:
-        return False
-    is_sentence = len(words) > 2 and all(map(is_word, words[:3])) and "pass" not in field.key.lower()
-    if re.search(r"[A-Za-z] [^\s'\"]*$", field.lead) and (is_sentence or first.endswith(":")):
-        return True
-    if re.search(r"[A-Za-z] \S*$", field.lead) and tells_of_trouble(field.lead):
-        return True
-    return tells_of_trouble(rest)
-
-
-def _is_quoted_error(field: _Field, value: str) -> bool:
-    words = value.split()
-    return field.may_be_prose and len(words) > 1 and all(map(is_word, words[:2])) and tells_of_trouble(value)
-
-
-def _is_directory(field: _Field, value: str) -> bool:
-    return field.key.lower() in ("pwd", "oldpwd") and bool(re.match(r"/(?:[a-z_.]+(?:/|$)|$)", value))
+    is_sentence = not field.is_password and is_word(others[0]) and not field.lead.endswith(("'", '"'))
+    return is_sentence or tells_of_trouble(f"{field.lead} {' '.join(others)}")
 
 
 NAMED_VALUE_RULE = NamedValueRule("named-secret", HINTS, rf"({KEY_END})({QUOTE})?\]?([ \t]*(?:=>|:=|\?=|[:=])[ \t]*)")

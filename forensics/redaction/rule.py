@@ -15,10 +15,14 @@ from forensics.redaction.markers import hide
 
 Match = re.Match[str]
 
-# What the runner, or a downloaded job log, puts before each line of a record.
-LINE_PREFIX = r"(?:\[(?:[A-Z]+ )?[0-9][0-9: -]+Z [A-Z]+ +[A-Za-z_]+\] ?|[0-9-]+T[0-9:.]+Z )?"
+# What the runner, a job's log, `gh run view`, `kubectl logs --prefix`, Compose or BuildKit puts before each line.
+LINE_PREFIX = (
+    r"(?:\[(?:[A-Z]+ )?[0-9][0-9: -]+Z [A-Z]+ +[A-Za-z_]+\] ?"
+    r"|(?:[A-Za-z][^\t]{0,80}\t[^\t]{1,80}\t)?[0-9-]+T[0-9:.]+Z )?"
+    r"(?:\[pod/[a-z0-9./-]+\] |[a-z][a-z0-9_-]*-[0-9]+ +\| |#[0-9]+ [0-9]+\.[0-9]+ )?"
+)
 # Indentation, with whatever a list, a diff, a comment, a quotation or `grep -n` puts into it.
-MARGIN = r"(?: *[0-9]+(?:[-:] |\t))?-?(?:[ \t#+>|│~]|-[ \t])*"
+MARGIN = r"(?: *[0-9]+(?:[-:] |\t))?(?:-|< )?(?:[ \t#+>|│~]|-[ \t])*"
 QUOTE = r"""\\*["']"""
 # A quoted value, plain or inside another string. A cut line may lack the closing quote.
 QUOTED = (

@@ -1,8 +1,9 @@
 """Secrets that one line gives away, in the order in which they are looked for."""
 
-from forensics.redaction.command_rules import COMMAND_RULES, MENTION_RULE
+from forensics.redaction.command_rules import COMMAND_RULES, TRACE_RULE
 from forensics.redaction.env_rules import ENV_RULES
 from forensics.redaction.field_rules import FIELD_RULES, LAST_FIELD_RULES
+from forensics.redaction.mentions import MENTION_RULE
 from forensics.redaction.named_values import NAMED_VALUE_RULE
 from forensics.redaction.token_rules import LAST_TOKEN_RULES, TOKEN_RULES
 from forensics.redaction.url_rules import URL_RULES
@@ -17,6 +18,7 @@ RULES = (
     MENTION_RULE,
     *LAST_TOKEN_RULES,
     *LAST_FIELD_RULES,
+    TRACE_RULE,
 )
 _HINTS = frozenset(hint for rule in RULES for hint in rule.hints)
 

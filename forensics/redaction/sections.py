@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from forensics.redaction.allowed import annotation_value, argument, env_value, says_where_a_secret_is
+from forensics.redaction.allowed import annotation_value, argument, data_value, env_value, says_where_a_secret_is
 from forensics.redaction.markers import MARKER_PATTERN, hide
 from forensics.redaction.outline import Line, inside_quotes
 from forensics.redaction.shapes import is_placeholder
@@ -58,8 +58,9 @@ ENV = Kind("env-value", env_value)
 ANNOTATIONS = Kind("annotation", annotation_value)
 LAST_APPLIED = Kind("last-applied")
 SECRET = Kind("named-secret")
+DATA = Kind("named-secret", data_value)
 NEAR_A_SECRET = Kind("named-secret", _setting_near_a_secret)
-SAFE = Kind("", lambda name, value: value)
+SAFE = Kind("field-value", lambda name, value: value)
 
 
 class Entries:
@@ -73,7 +74,7 @@ class Entries:
         self._reference_column: int | None = None  # deeper lines say where a value comes from
 
     def hide(self, text: str) -> str:
-        return hide(text, self._kind.rule) if self._kind.rule else text
+        return hide(text, self._kind.rule)
 
     def rewrite(self, line: Line) -> str:
         if self._text_column is not None and line.column > self._text_column:

@@ -23,26 +23,34 @@ _NUMBERED_WORD = re.compile(r"[a-z]{1,10}[0-9]{1,3}|[0-9]+[A-Za-z]{1,2}|v[0-9]+(
 # Short words in lower case, joined by dashes or by a namespace's slash. A UUID's last part is too long.
 _OBJECT_NAME = re.compile(r"(?:[a-z]+[0-9]{0,3}|k[38]s|e2e)(?:[-/](?>[a-z0-9]{1,10}(?![a-z0-9])|[a-z]+))+")
 _PLACE_OR_LABEL = re.compile(
-    r"[a-z]+://|\.{0,2}/[a-z_.]+/|0x[0-9a-f]|(?:[A-Z]?[a-z]{3,}|macOS)[-/.][A-Za-z]{1,10}[0-9]*[-/.]"
+    r"[a-z]+://|\.{0,2}/[a-z_.]+/|0x[0-9a-f]|(?:sha[0-9]+|h1):|sha[0-9]+-|(?:[A-Z]?[a-z]{3,}|macOS)[-/.][A-Za-z]{1,10}[0-9]*[-/.]"
 )
 _LETTERS = re.compile(r"[A-Za-z]+(?:[-_./'][A-Za-z]+)*")
-_SETTING = r"(?i:true|false|yes|no|on|off|none|null|nil|undefined|read|write|\(?(?:not set|unset|empty)\)?)"
-_VARIABLE = (
-    r"\$\{?[A-Z_][A-Z0-9_]*\}?|\$\([A-Z_]+\)|\$?\{\{[^{}]*\}\}|<[A-Za-z _-]*>|%[a-z]"
-    r"|\.(?:spec|metadata|status|data)\.[\w.]+"
+_SETTING = (
+    r"(?i:true|false|yes|no|on|off|none|null|nil|undefined|read|write|ok|\(?(?:not set|unset|empty)\)?)"
+    r"|[\^~]?[0-9]{1,3}\.[0-9]{1,3}\.[0-9]{1,3}|/(?:home|var|etc|run|tmp|root|opt|runner)/[\w./-]+"
 )
-_MASK = rf"{MARKER_PATTERN}|\*+|[\[(]?(?i:redacted|filtered|hidden|masked|sensitive(?: value)?|known after apply)[\])]?"
+_VARIABLE = (
+    r"\$\{?[A-Z_][A-Z0-9_]*\}?|\$\([A-Z_]+\)|\$?\{\{[^{}]*\}\}|<[A-Za-z _-]*>|%[a-z]|<set to the key .*"
+    r"|\.(?:spec|metadata|status|data)\.[\w.]+|(?:self|os|var|local|process|settings)\.[A-Za-z_.]+(?:[(\[].*)?"
+    r"|str|string|token"
+)
+_MASK = (
+    rf"{MARKER_PATTERN}|\*+|[0-9]+ bytes"
+    r"|[\[(]?(?i:redacted|filtered|hidden|masked|sensitive(?: value)?|known after apply)[\])]?"
+)
 _STANDS_FOR_A_VALUE = re.compile(f"{_SETTING}|{_VARIABLE}|{_MASK}|[^A-Za-z0-9]{{0,3}}")
 _TROUBLE = re.compile(
-    r"(?i)(?<![a-z0-9])(?:err(?:ors?)?|fail(?:s|ed|ure)?|fatal|cannot|can't|couldn't|not|no|unable|forbidden|denied"
+    r"(?i)(?<![a-z0-9])(?:err(?:ors?)?|fail(?:s|ed|ure)?|fatal|cannot|[a-z]{2,6}n't|not|no|nil|unable|forbidden|denied"
     r"|refused|rejected|invalid|incorrect|wrong|bad|expired?|revoked|missing|required|empty|must|unknown|unexpected"
     r"|unauthori[sz]ed|unauthenticated|unavailable|unsupported|malformed|mismatch|illegal|exceeded|timeout|timed out"
-    r"|cancell?ed|too (?:short|long|many|weak)|eof|insufficient|disabled|locked|[45]0[0-9])(?![a-z0-9])"
+    r"|cancell?ed|too (?:short|long|many|weak)|eof|insufficient|disabled|locked|unbound|[45]0[0-9])(?![a-z0-9])"
     r"|(?-i:[a-z](?:Error|Exception))"
 )
 # How an error starts, other than with a word: a package, a status, a URL, a path.
 _ERROR_OPENING = re.compile(
     r"[a-z]+[0-9]{1,3}:|[1-5][0-9][0-9]:?|https?://.*|/[a-z/._-]+:?|(?:[A-Z]+[a-z]+[0-9]*){2,}:"
+    r"|[A-Z]{2,8}[0-9]{3,7}:"
 )
 
 
@@ -51,7 +59,7 @@ def is_object_name(value: str) -> bool:
 
 
 def is_place_or_label(value: str) -> bool:
-    """An address, a path, or a name with a digest at its end, as a cache's key is."""
+    """An address, a path, a digest, or a name with a digest at its end, as a cache's key is."""
     return bool(_PLACE_OR_LABEL.match(value))
 
 
@@ -87,9 +95,8 @@ def _is_made_up_in_parts(value: str) -> bool:
     if re.search("[A-Za-z][0-9]{1,3}[A-Za-z]{1,3}[0-9]{1,3}[A-Za-z]", value):
         return True
     parts = re.split("[-_+/=.~]+", value)
-    return sum(
-        len(_STRETCH.findall(part)) > 2 and not part.islower() and not part.isupper() for part in parts
-    ) > 1 and (_is_jumbled("".join(parts)))
+    mixed = [part for part in parts if len(_STRETCH.findall(part)) > 2 and part not in (part.lower(), part.upper())]
+    return len(mixed) > 1 and _is_jumbled("".join(parts))
 
 
 def is_random(run: str) -> bool:
@@ -102,6 +109,11 @@ def _is_jumbled(run: str) -> bool:
     if not has_both_cases or len(run) >= _LONGEST_RANDOM_STRETCH * len(_STRETCH.findall(run)):
         return False
     return len("".join(_SYLLABLES.findall(run))) < _MOST_WORDS_IN_RANDOM * len(run)
+
+
+def is_sentence(text: str) -> bool:
+    """Nothing but words and small numbers."""
+    return all(is_word(word) or re.fullmatch(r"[0-9]{1,3}[.,:]?", word) for word in text.split())
 
 
 def tells_of_trouble(text: str) -> bool:

@@ -7,8 +7,8 @@ from functools import lru_cache
 import polars as pl
 
 from forensics.redaction.blocks import TRIGGERS, Stream
-from forensics.redaction.command_rules import MENTION_RULE
 from forensics.redaction.keys import KEY_END
+from forensics.redaction.mentions import MENTION_RULE
 from forensics.redaction.rule import LINE_PREFIX
 from forensics.redaction.spelling import COLOUR
 from forensics.redaction.token_rules import LAST_TOKEN_RULES, TOKEN_RULES

@@ -15,11 +15,13 @@ _LOOKALIKES = {"&quot;": '"', "&#34;": '"', "&#39;": "'", "&lt;": "<", "&gt;": "
 _ESCAPED_PUNCTUATION = r"(\\{1,8})u00(22|27|2[Bb]|3[C-Ec-e]|40)"
 _PERCENT = "%(?:25)?(?:3[AaDd]|22|40|20)"
 _DOCUMENT_IN_A_STRING = rf"""\\n{MARGIN}(?:\\+"[^"]+":|{KEY}|[A-Z_]+=)|[a-z]:\\+n"""
-TRIGGER = "|".join((_ESCAPED_PUNCTUATION, *_LOOKALIKES, _PERCENT, _DOCUMENT_IN_A_STRING))
+_FLAG_IN_A_LIST = r"""["'](?:, ?| )\\*["']--?[A-Za-z]"""
+TRIGGER = "|".join((_ESCAPED_PUNCTUATION, *_LOOKALIKES, _PERCENT, _FLAG_IN_A_LIST, _DOCUMENT_IN_A_STRING))
 
 _DISGUISE = re.compile("|".join((_ESCAPED_PUNCTUATION, COLOUR, *_LOOKALIKES)))
 _STRING = re.compile(r'("(?:[^"\\]|\\.)*)("?)')  # a cut line lacks the last quote
 _HOLDS_LINES = re.compile(rf'\\[n"]|^"{MARGIN}[A-Za-z_.-]{{0,40}}{KEY_END} ?[:=]')
+_ARGUMENT_LIST = re.compile(r"""(["'])[\w./-]+\1(?:(?:, ?| )\1[^"']*\1){2,}""")
 _URL_PART = re.compile(r"""[^\s"'=&?]+""")
 
 
@@ -48,6 +50,20 @@ def within_strings(text: str, redact: Callable[[str], str]) -> str:
         return string[0] if shown == inner else json.dumps(shown)[:-1] + string[2]
 
     return _STRING.sub(replace, text)
+
+
+def within_lists(text: str, redact: Callable[[str], str]) -> str:
+    """Redacts a list of arguments as the command line that it stands for."""
+
+    def replace(arguments: re.Match[str]) -> str:
+        parts = re.split(r"""(["'][^"']*["'])""", arguments[0])
+        words = [part[1:-1].replace(" ", "\0") for part in parts[1::2]]
+        shown = [word.replace("\0", " ") for word in redact(" ".join(words)).split(" ")]
+        if len(shown) == len(words):
+            parts[1::2] = [old[0] + new + old[-1] for old, new in zip(parts[1::2], shown, strict=True)]
+        return "".join(parts)
+
+    return _ARGUMENT_LIST.sub(replace, text) if re.search(_FLAG_IN_A_LIST, text) else text
 
 
 def within_urls(text: str, redact: Callable[[str], str]) -> str:

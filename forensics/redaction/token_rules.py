@@ -75,7 +75,7 @@ TOKEN_RULES = (
         ("-----begin",),
         r"-----BEGIN [A-Z0-9 ]+-----(?:[ \t]|\\+[nr])*"
         r"((?:(?:Proc-Type|DEK-Info): [A-Z0-9,-]+|[A-Za-z0-9+/=\\ \t])+)",
-        lambda match: not secret_of(match).strip("\\nr \t"),
+        lambda match: re.fullmatch(r"(?:[a-z]{1,12}\b|[\\nr \t])*+", secret_of(match)),
     ),
     Rule("pem", ("ls0tls1crudjti",), r"LS0tLS1CRUdJTi[A-Za-z0-9+/=]*"),
     Rule(
@@ -115,7 +115,7 @@ LAST_TOKEN_RULES = (
     Rule(
         "random",
         ("",),
-        rf"(?<![{_IN_A_TOKEN}\\])(?:\\+[a-z])?\\*(?:[A-Za-z_.-]{{1,40}}=)*([{_IN_A_TOKEN}]{{19,}}[A-Za-z0-9_+/=-])",
+        rf"(?<![{_IN_A_TOKEN}\\])(?:\\+[a-z])?\\*(?:[A-Za-z_.-]{{1,40}}=)*([{_IN_A_TOKEN}]{{15,}}[A-Za-z0-9_+/=-])",
         _is_not_random,
         trigger=ALL_KINDS,
     ),

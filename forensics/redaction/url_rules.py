@@ -86,7 +86,7 @@ URL_RULES = (
         "url-password",
         ("@",),
         # A password with a raw slash is what makes a URL's parser echo it; a port before a path is no password.
-        r""":(?://|\\/\\/)([^\s/"]+|[^\s/:@"]+:(?:[0-9]*[^\s0-9/"][^\s"@]{0,200}))@""",
+        r""":(?://|\\/\\/)([^\s/"]+|[^\s/:@"]*:(?:[0-9]*[^\s0-9/"][^\s"@]{0,200}))@""",
         _is_no_login,
     ),
     Rule("url-password", ("proxy",), r"""(?i:proxy)(?:\\*")?[=: ] ?(?:\\*")?([^\s/:@"\[]{1,100}:[^\s/"]{1,200})@"""),
@@ -97,6 +97,7 @@ URL_RULES = (
         _is_no_database_login,
         trigger=r':[^\s/"]+@[^s]|:[^\s/"]+@s[^h]',
     ),
+    Rule("url-password", ("@tcp(",), r"""[A-Za-z0-9]:([^\s":]{1,200})@tcp\(""", trigger=r"@tcp\("),
     Rule("url-password", ("thin:", "sqlplus "), r"""(?:thin:|sqlplus (?:-[A-Za-z]+ )*)[A-Za-z0-9_]+/([^\s"]+)@"""),
     Rule(
         "url-signature",

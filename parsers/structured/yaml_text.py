@@ -21,6 +21,8 @@ _SECRET = re.compile(r"^[ \t-]*kind: [\"']?(Secret|ConfigMap)[\"']?\s*$", re.MUL
 _ELISION = re.compile(r"\s*(?:\.\.\.+|…|\[\.\.\.\]|\(\.\.\.\))\s*$")
 _RECORD = re.compile(RECORD_START)
 _TEXT_VALUE = re.compile(r"""[:-] (?:[|>][0-9+-]*|"[^"]*|'[^']*)$""")  # it runs over lines, and may quote a log
+# A diff's unchanged lines are no whole object, and its changed ones cannot be redacted without them.
+_CHANGED_LINE = re.compile(r"\+ |[-<]  ")
 _OUTER_KEYS = ("spec:", "status:", "kind:")
 
 
@@ -36,7 +38,7 @@ def _read_document(page: Page, start: int, records: Records) -> int:
     margin = _indent(page.lines[start])
     end = start if _is_later_item(page.lines, start, margin) else _block_end(page.lines, start, margin)
     lines = [_from_margin(line, margin) for line in page.lines[start:end]]
-    if len(lines) < 2:
+    if len(lines) < 2 or (margin and any(map(_CHANGED_LINE.match, page.lines[start : end + 1]))):
         return start
 
     # PyYAML is slow to import, and most input has no YAML

@@ -79,7 +79,7 @@ def containers(text):
 
 
 def test_no_form_reaches_the_store_from_any_kind_of_file():
-    secret = SECRETS[1]  # too plain to be known without its context
+    secret = "84736251"  # nothing but its context gives it away
     Path("input").mkdir()
     for number, form in enumerate(FORMS):
         for kind, text in containers(form.replace("§", secret)):
@@ -111,6 +111,28 @@ def test_a_key_of_no_known_vendor_goes_whole_by_its_look():
 )
 def test_the_words_around_a_secret_stay(text, expected):
     assert MARKER.sub("¤", redact(text.replace("§", SECRETS[0]))) == expected
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "@@ -30,3 +30,3 @@\n         - --licence\n-        - §\n+        - --seed=§",
+        'error when applying patch: {"data":{"login":"§"}}',
+        "+ echo §\n+ docker login --password-stdin r.test",
+        "+ curl -H 'X-Partner: §' https://a.test",
+        "  login: §",
+    ],
+)
+def test_a_made_up_value_goes_where_nothing_names_it(form):
+    texts = [form.replace("§", secret) for secret in SECRETS[:3]]
+    assert as_rows(texts) == list(map(redact, texts))
+    assert {MARKER.sub("§", redact(text)) for text in texts} == {form}
+
+
+def test_a_passwords_punctuation_does_not_end_it():
+    for password in ("Vq7&k9=Zrw2x", "Tq7;Zr=9xw2k", "a,b'c\"d)e", "Wrong-Horse-Battery"):
+        assert redact(f"mysql --password={password} -h db") == "mysql --password=[redacted:named-secret] -h db"
+        assert redact(f"password: {password} # required") == "password: [redacted:named-secret]"
 
 
 def test_a_token_that_a_terminal_wrapped_loses_its_tail():
