@@ -2,15 +2,21 @@
 
 import io
 import json
+import re
 
 from forensics.parsers.base.limits import MIB
+
+# NULs before a line, as logrotate's copytruncate leaves, and between letters, where they would hide a secret.
+_PADDING = re.compile(r"\0(?:(?<![^\n]\0)\0*+(?=[^\0])|(?<=\0[^\0]\0)|(?=[^\0]\0))")
 
 
 class Text:
     """`ahead` is what has been read and not yet taken. It starts on line number `line`."""
 
     def __init__(self, stream: io.BufferedReader) -> None:
-        self._reader = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), errors="replace", newline="")
+        start = re.sub(rb"\A\0{4,}", b"", stream.peek(4))  # a hole says nothing of the encoding
+        self._reader = io.TextIOWrapper(stream, json.detect_encoding(start), errors="replace", newline="")
+        self._has_inner_lf = False
         self.ahead = ""
         self.line = 1
         self.in_mid_line = False
@@ -36,8 +42,11 @@ class Text:
         self.ahead = self.ahead[end:] if end >= 0 else ""
 
     def _tidy(self, text: str) -> str:
+        if "\0" in text:
+            text = _PADDING.sub("", text)
+        self._has_inner_lf = self._has_inner_lf or "\n" in text.rstrip("\r\n")
         if "\r" in text:  # among other line ends, a lone CR is a progress bar's, and stays in its line
-            text = text.replace("\r" if self._reader.newlines == "\r" else "\r\n", "\n").replace("\r\n", "\n")
+            text = text.replace("\r\n", "\n").replace("\r\n" if self._has_inner_lf else "\r", "\n")
         if "\ufeff" in text:  # files that were joined keep a mark each
             text = text.replace("\n\ufeff", "\n").removeprefix("\ufeff")
         return text

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from forensics.parsers.base.decoding import Text
 from forensics.parsers.base.limits import DOCUMENT_CHARACTERS, MIB, Refusal
+from forensics.parsers.base.losses import Losses
 from forensics.parsers.base.page import Page
 
 PART_CHARACTERS = MIB
@@ -22,9 +23,10 @@ class ListReader(ABC):
 
     KIND: re.Pattern[str]
 
-    def __init__(self, text: Text, start: int, items_start: int) -> None:
+    def __init__(self, text: Text, start: int, items_start: int, losses: Losses) -> None:
         self.start = start
-        self.problems: list[str] = []
+        self._losses = losses
+        self.strays: list[Page] = []  # log lines from inside broken items
         self._text = text
         self._head = text.ahead[start:items_start]
 
@@ -72,6 +74,8 @@ _JSON_TAIL = re.compile(rf"(?:\s*\](?:\s*,\s*{_JSON_MEMBER})*(?:\s*\}})?)?(?:[ \
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _DECODER = json.JSONDecoder(strict=False)
 _LONGEST_TOKEN = 16  # an error this near the end of what was read may be only that
+_BARE_VALUE = re.compile(r'(?:(?<=[:\[])|(?<=: ))[^\s"{}\[\],][^\n"{}\[\],]{0,200}(?=,|\s*[}\]])')
+_LOG_LINES = re.compile(r'(?:\n(?:[^\s"{}\]]\S*[ \t]|\{").*)+')
 
 
 class _JsonList(ListReader):
@@ -94,31 +98,41 @@ class _JsonList(ListReader):
 
     def _whole_items(self) -> tuple[int, int | None]:
         """Where a part's worth of items ends, and where the next item is broken, if it is."""
-        ahead, end = self._text.ahead, 0
+        text, end = self._text, 0
         while end < PART_CHARACTERS:
+            start = _after_gap(text.ahead, end)
             try:
-                _, end = _DECODER.raw_decode(ahead, _after_gap(ahead, end))
+                _, end = _DECODER.raw_decode(text.ahead, start)
             except json.JSONDecodeError as error:
-                unfinished = error.msg.startswith("Unterminated") or error.pos > len(ahead) - _LONGEST_TOKEN
-                return end, None if unfinished else error.pos
+                if error.pos == start or not self._quote_bare_value(error):
+                    return end, None if _may_go_on(error) else error.pos
             except (ValueError, RecursionError):
                 return end, 0
         return end, None
+
+    def _quote_bare_value(self, error: json.JSONDecodeError) -> bool:
+        """Mends a value that was masked with its quotes, such as `***` or `<redacted>`."""
+        bare = _BARE_VALUE.match(error.doc, error.pos) if error.msg == "Expecting value" else None
+        if bare:
+            self._text.ahead = "".join((error.doc[: error.pos], json.dumps(bare[0].rstrip()), error.doc[bare.end() :]))
+        return bare is not None
 
     def _skip_broken_item(self, gap: str, error: int) -> bool:
         """Whether another item follows. The broken one may be half of a Secret, so it is not kept as text."""
         text, line = self._text, self._text.line
         following = text.ahead.find(f",{gap[gap.rfind(chr(10)) :]}{{") if "\n" in gap else -1
         if following >= 0:
-            text.take(following + 1)
-            self.problems.append(f"the List's item at line {line:,} is not valid JSON, and is left out; save it again")
+            item = text.take(following + 1)
+            for logs in _LOG_LINES.finditer(item):
+                self.strays.append(Page(logs[0][1:], line + item.count("\n", 0, logs.start() + 1), whole_file=False))
+            self._losses.broken_items.append(line)
             return True
-        text.take(len(text.ahead) if error == len(text.ahead) else text.ahead.rfind("\n", 0, error) + 1)
+        end = error if error == len(text.ahead) else text.ahead.rfind("\n", 0, error) + 1
+        logs_after = _LOG_LINES.search(text.ahead, 0, end)  # a string that was cut runs on into them
+        text.take(logs_after.start() + 1 if logs_after else end)
         if text.line == line:
             text.skip_to_line_end()
-        self.problems.append(
-            f"the List is cut short or damaged at line {line:,}; the items before that are kept, so save it again"
-        )
+        self._losses.cut_lists.append(line)
         return False
 
     def _tail_length(self) -> int:
@@ -161,20 +175,28 @@ class _YamlList(ListReader):
         return Page(f"kind: {kind}\nitems:\n{items.rstrip(chr(10))}", line - 2, whole_file=False, list_kind=kind)
 
 
-def last_list(text: Text, may_be_bare: bool) -> ListReader | None:
+def last_list(text: Text, losses: Losses, may_be_bare: bool) -> ListReader | None:
     """The last List that opens in what is ahead. Any before it end there too, and are small enough to read whole."""
     if not may_be_bare and not _ANY_ITEMS.search(text.ahead):
         return None
     ahead = f"\n{text.ahead}"  # so each match starts at the place of its line in the text
     found: list[ListReader] = []
     for opening in list(_JSON_OPENING.finditer(ahead))[-1:]:
-        found.append(_JsonList(text, opening.start(), opening.end() - 1))
+        found.append(_JsonList(text, opening.start(), opening.end() - 1, losses))
     for items in list(_YAML_ITEMS.finditer(ahead))[-1:]:
         head = _YAML_HEAD.search(text.ahead, max(0, items.start() - _HEAD_CHARACTERS), items.start())
-        found.append(_YamlList(text, head.start() if head else items.start(), items.end() - 1))
+        found.append(_YamlList(text, head.start() if head else items.start(), items.end() - 1, losses))
     if may_be_bare and (sequence := _YAML_SEQUENCE.match(text.ahead)):
-        found.append(_YamlList(text, 0, sequence.end()))
+        found.append(_YamlList(text, 0, sequence.end(), losses))
     return max(found, key=lambda one: one.start, default=None)
+
+
+def _may_go_on(error: json.JSONDecodeError) -> bool:
+    """Whether reading more may complete the item."""
+    left = len(error.doc) - error.pos
+    if error.msg.startswith("Unterminated"):
+        return left <= PART_CHARACTERS or not _LOG_LINES.search(error.doc, error.pos)
+    return left < _LONGEST_TOKEN
 
 
 def _after_gap(text: str, start: int) -> int:

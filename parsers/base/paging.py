@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from forensics.parsers.base.decoding import Text
 from forensics.parsers.base.limits import DOCUMENT_CHARACTERS, LINE_CHARACTERS, MIB, Refusal
 from forensics.parsers.base.lists import PART_CHARACTERS, ListReader, last_list
-from forensics.parsers.base.long_lines import KEPT_CHARACTERS, shortened
+from forensics.parsers.base.long_lines import shortened
+from forensics.parsers.base.losses import Losses
 from forensics.parsers.base.page import PAGE_CHARACTERS, Aliases, Page
 
 CSV_HEADER = (
@@ -31,15 +32,14 @@ _WAYS_OUT = {
 _NEXT_OBJECT = re.compile(r'\n(?:---(?=\n(?:apiVersion|kind): )|\}(?=\n\{\n\s*"(?:apiVersion|kind|type)":))')
 _MARGIN_LINE = re.compile(r"\n(?=[0-9{\[a-z])")
 _LOG_LINE = re.compile(r'[0-9]|time=|\{"(?:log|level|severity|time|ts)":')
-_MOST_NAMED_LINES = 3
+_IN_DOCUMENT = re.compile(r'\s|- |\[\s*[\[{"]|[{}\]",]')
 
 
 class Pager:
     def __init__(self, stream: io.BufferedReader) -> None:
         self._text = Text(stream)
         self._aliases = Aliases()
-        self._cut_lines: list[int] = []
-        self._list_problems: list[str] = []
+        self._losses = Losses()
 
     @property
     def lines_read(self) -> int:
@@ -48,7 +48,7 @@ class Pager:
     @property
     def problems(self) -> list[str]:
         """What the pages so far leave out, and why."""
-        return [*([_about_cut(self._cut_lines)] if self._cut_lines else []), *self._list_problems[:_MOST_NAMED_LINES]]
+        return list(self._losses.problems())
 
     def pages(self) -> Iterator[Page]:
         text = self._text
@@ -71,16 +71,28 @@ class Pager:
     def _take(self, end: int, *, is_last: bool = False) -> Page:
         """The lines up to the line end at that place."""
         text = self._text
-        page = Page(text.ahead[:end], text.line, whole_file=is_last and text.line == 1, aliases=self._aliases)
+        lines = self._without_long_lines(text.ahead[:end])
+        page = Page(lines, text.line, whole_file=is_last and text.line == 1, aliases=self._aliases)
         text.ahead, text.line = "" if is_last else text.ahead[end + 1 :], text.line + page.line_count
         text.in_mid_line = False
         return page
+
+    def _without_long_lines(self, page: str) -> str:
+        """Cuts the log lines among documents. A document's own lines may be of any length."""
+        if len(page) <= LINE_CHARACTERS or self._document_kind() == "csv":
+            return page
+        lines = page.split("\n")
+        for index, line in enumerate(lines):
+            if len(line) > LINE_CHARACTERS and (_LOG_LINE.match(line) or not _IN_DOCUMENT.match(line)):
+                lines[index] = shortened(line)
+                self._losses.long_lines.append(self._text.line + index)
+        return "\n".join(lines)
 
     def _large_list(self, in_documents: bool) -> ListReader | None:
         text = self._text
         if len(text.ahead) <= PART_CHARACTERS or (not in_documents and _ends_in_a_log(text.ahead)):
             return None
-        found = last_list(text, may_be_bare=in_documents)
+        found = last_list(text, self._losses, may_be_bare=in_documents)
         return found if found and (not text.ended or len(text.ahead) - found.start > PART_CHARACTERS) else None
 
     def _list_pages(self, reader: ListReader) -> Iterator[Page]:
@@ -90,7 +102,7 @@ class Pager:
         for page in reader.pages():
             page.aliases = self._aliases
             yield page
-        self._list_problems += reader.problems
+        yield from reader.strays
 
     def _log_page(self) -> Iterator[Page]:
         text = self._text
@@ -107,7 +119,7 @@ class Pager:
         kept = shortened(text.ahead)
         text.skip_to_line_end()
         text.ahead = kept + text.ahead
-        self._cut_lines.append(text.line)
+        self._losses.long_lines.append(text.line)
 
     def _document_kind(self) -> str | None:
         found = _DOCUMENT_START.match(self._text.ahead[:_START_CHARACTERS])
@@ -147,13 +159,3 @@ def _page_end(text: str) -> int:
             return end
         end = start
     return last
-
-
-def _about_cut(lines: list[int]) -> str:
-    named = ", ".join(f"{line:,}" for line in lines[:_MOST_NAMED_LINES])
-    more = f" and {len(lines) - _MOST_NAMED_LINES:,} more" if len(lines) > _MOST_NAMED_LINES else ""
-    subject = f"line {named} is" if len(lines) == 1 else f"lines {named}{more} are"
-    return (
-        f"{subject} over {LINE_CHARACTERS // MIB} MiB long and cut to the first {KEPT_CHARACTERS // 1024} KiB;"
-        " split such a line to keep all of it"
-    )

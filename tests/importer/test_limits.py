@@ -85,10 +85,45 @@ def test_a_truncated_list_keeps_the_items_before_the_cut(load, shrink, writer):
 
 def test_a_broken_item_costs_only_itself(load, shrink):
     shrink()
-    text = WRITERS["JSON"](LISTS["kubectl's"]).replace('"kind": "Secret"', '"kind": Secret')
+    text = WRITERS["JSON"](LISTS["kubectl's"]).replace('"kind": "Secret"', '"kind" "Secret"')
     imported = load(text)
     assert (len(imported.objects), imported.logs) == (38, [])
     assert f"item at line {text[: text.index('aHVu')].count(chr(10)) - 2} is not valid" in imported.result.problem
+
+
+@pytest.mark.parametrize("writer", ["JSON", "JSON on one line"])
+def test_items_with_masked_values_are_kept(load, shrink, writer):
+    shrink()
+    text = WRITERS[writer](LISTS["kind first"]).replace('"name": "v"', '"name": ***').replace('"p39"', "<pod name>")
+    imported = load(text)
+    assert ([row["name"] for row in imported.objects][38:], imported.result.problem) == (["p38", "<pod name>"], None)
+
+
+def test_every_broken_item_is_counted_and_a_log_line_inside_one_stays(load, shrink):
+    shrink()
+    text = WRITERS["JSON"](LISTS["kind first"]).replace('"name": "p2', '"name" "p2').replace('"p5"\n', f'"p5"\n{LINE}')
+    imported = load(text)
+    assert (len(imported.objects), imported.result.problem[:22]) == (28, "12 List items at lines")
+    assert pick(imported.logs, "line", "text") == [(text.splitlines().index(LINE.strip()) + 1, LINE.strip())]
+
+
+@pytest.mark.parametrize("writer", ["JSON", "JSON on one line"])
+@pytest.mark.parametrize("after", [LINE * 3, LINE * 300, LINE * 2 + LINE.replace("\n", '\t{"a": 1}\n')], ids=range(3))
+def test_the_lines_after_a_list_that_is_cut_inside_a_string_are_kept(load, shrink, writer, after):
+    shrink()
+    text = WRITERS[writer](LISTS["kind first"])
+    cut = text[: text.index("p35") + 2] + "\n"
+    logs = [row for row in pick(load(cut + after).logs, "line", "text") if "Hello" in row[1]]
+    assert logs == list(enumerate(after.splitlines(), cut.count("\n") + 1))
+
+
+def test_a_long_log_line_among_documents_is_cut(load, shrink, monkeypatch):
+    shrink()
+    monkeypatch.setattr(paging, "DOCUMENT_CHARACTERS", 100_000)
+    long = "word " * 1000
+    imported = load(f"apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nstatus:\n  message: {long}\n---\n{long}\n{LINE}")
+    assert pick(imported.logs, "line", "text")[-2:] == [(8, "word " * 20 + "[cut]"), (9, LINE.strip())]
+    assert (imported.bodies[0]["status"]["message"], imported.result.problem[:14]) == (long.strip(), "line 8 is over")
 
 
 def test_a_long_stream_of_objects_is_cut_between_them(load, shrink):
