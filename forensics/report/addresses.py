@@ -4,7 +4,7 @@ import ipaddress
 import re
 from collections.abc import Iterable
 
-from forensics.report.hosts import host_at_start, is_public, is_top_level_domain
+from forensics.report.hosts import EXTENSION, host_at_start, is_public, is_top_level_domain
 from forensics.report.patterns import WORD_START
 from forensics.report.stand_ins import StandIns
 
@@ -12,11 +12,14 @@ _STAND_IN_HOST = re.compile(r"(?:.*\.)?[a-z]+-[0-9]+\.(?:example|ghe\.com)")
 # GitHub's services are told apart, and matched to their server, by these.
 _SERVICE = re.compile(r"(?:(?:api|www|broker|pipelines|actions|uploads)\.(?=.*\.))*")
 
+# The alphabets that put spaces between words. In other scripts, a host would take in the sentence around it.
+_LETTERS = r"A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0386-\u04ff"
 _ADDRESS = re.compile(
     rf"{WORD_START}(?=[\w+-]{{1,64}}(?:[.:@]|%40))(?<![A-Za-z0-9]\.)(?P<address>"
-    r"(?P<ipv4>(?:[0-9]{1,3}\.){3}[0-9]{1,3})(?!\.?[A-Za-z0-9])"
-    r"|(?:(?P<user>[A-Za-z0-9][\w.+-]{0,63})(?P<at>@|%40))?"
-    r"(?P<host>(?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,12}[A-Za-z][A-Za-z0-9-]*)"
+    r"(?P<ipv4>(?:[0-9]{1,3}\.){3}[0-9]{1,3})"
+    rf"(?:(?!\.?[A-Za-z0-9])|(?=\.(?:{EXTENSION.pattern})(?![A-Za-z0-9-])))"
+    rf"|(?:(?P<user>[{_LETTERS}0-9][\w.+-]{{0,63}})(?P<at>@|%40))?"
+    rf"(?P<host>(?:[{_LETTERS}0-9][{_LETTERS}0-9-]{{0,62}}\.){{1,12}}[{_LETTERS}][{_LETTERS}0-9-]*)"
     r"|(?<!:)(?P<ipv6>[0-9a-fA-F]{1,4}(?::[0-9a-fA-F]{0,4}){2,7})(?![\w:])"
     r")"
 )

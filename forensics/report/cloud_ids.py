@@ -5,22 +5,23 @@ from collections.abc import Collection
 
 import polars as pl
 
-from forensics.report.patterns import IS, WORD_START, matches_in
+from forensics.report.patterns import IS, NAME, WORD_START, matches_in
 from forensics.report.stand_ins import StandIns
 
-_NAME = r"[A-Za-z0-9](?:[A-Za-z0-9_.-]*[A-Za-z0-9])?"
 _PROJECT = r"[a-z][a-z0-9-]{4,28}[a-z0-9]"
 # The names among them are replaced like any other.
 CLOUD_PLACES = (
-    rf"(?i:resource[ _-]?groups?(?:[_-]?name)?)(?:/|{IS}| \\*['\"])(?P<cloud>{_NAME})",
-    rf"/providers/(?i:microsoft)\.[A-Za-z]+/[A-Za-z]+/(?P<cloud>{_NAME})",
+    rf"(?i:resource[ _-]?groups?(?:[_-]?name)?)(?:/|{IS}| \\*['\"])(?P<cloud>{NAME})",
+    rf"/providers/(?i:microsoft)\.[A-Za-z]+/[A-Za-z]+/(?P<cloud>{NAME})",
     rf"(?:^|[^A-Za-z0-9])(?:projects/|gce://|gke_)(?P<cloud>{_PROJECT})",
     rf"(?i:project(?:[ _-]?(?:id|name))?)(?:{IS}| \\*['\"])(?P<cloud>{_PROJECT})",
     rf"(?:@|[^a-z0-9.-])(?P<cloud>{_PROJECT})\.(?:iam\.gserviceaccount\.com|svc\.id\.goog)",
     rf"--project[ =](?P<cloud>{_PROJECT})",
-    rf"arn:aws[a-z-]*:[a-z0-9-]+:[a-z0-9-]*:[0-9]{{12}}:[a-z-]+[/:](?:{_NAME}/)*(?P<cloud>{_NAME})",
-    rf":assumed-role/(?P<cloud>{_NAME})",
-    rf"(?:gs://|s3://|:s3:::)(?P<cloud>{_NAME})",
+    rf"arn:aws[a-z-]*:[a-z0-9-]+:[a-z0-9-]*:[0-9]{{12}}:[a-z-]+[/:](?:{NAME}/)*(?P<cloud>{NAME})",
+    rf":assumed-role/(?P<cloud>{NAME})",
+    rf"(?:gs://|s3://|:s3:::)(?P<cloud>{NAME})",
+    r"(?:^|[^A-Za-z0-9.-])(?:s3(?:[.-][a-z0-9-]+){0,2}\.amazonaws|storage\.googleapis|storage\.cloud\.google)\.com/"
+    rf"(?:(?:[a-z]+/)?storage/v1/b/)?(?P<cloud>{NAME})",
 )
 
 _GUID = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"

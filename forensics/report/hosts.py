@@ -25,7 +25,7 @@ PUBLIC_HOST = (
 _PUBLIC = re.compile(
     rf"(?!.+\.eks\.amazonaws)(?:.*\.)?{PUBLIC_HOST}|(?:svc\.)?cluster\.local|(?:ec2|compute|(?:metadata\.)?google)\.internal"
     r"|(?:sts|ec2|s3)(?:\.[a-z]{2}-[a-z]+-[0-9])?\.amazonaws\.com|[a-z0-9]+\.googleapis\.com"
-    r"|login\.microsoftonline\.com|management\.azure\.com|azure\.workload\.identity"
+    r"|login\.microsoftonline\.com|management\.azure\.com|azure\.workload\.identity|kubernetes\.default"
 )
 _PRIVATE_ENDING = re.compile("corp|internal|intranet|intra|local|localdomain|localhost|lan|svc|consul|priv")
 # These endings are also those of files and of code, so a word needs more than its ending to count as a host.
@@ -36,11 +36,15 @@ _CODE_ENDING = re.compile(
     "|ping|post|property|read|report|review|save|search|select|shell|show|style|top|total|watch|web|windows|work|zone"
     "|author|directory|test|home|private|prod"
 )
+_SITE_ENDING = re.compile("prod|private|home|network|zone")  # of those, the ones that fields seldom have
 _PROGRAM_ENDING = re.compile("pl|in|app")  # mostly hosts, but also Perl, a build's templates and macOS's programs
 _PROGRAM = re.compile(r"(?i:makefile|manifest|requirements|configure|config|script|main|test|run|build|setup|.*\.h)")
 _CODE_ROOT = re.compile("spec|metadata|items|steps|matrix|needs|inputs|outputs|event|vars|self|this|org|com|java|io")
+_LIBRARY_ROOT = re.compile(r"(?:System|Microsoft|Windows|GitHub\.(?:Runner|Services|DistributedTask))\b")
+_CALL = re.compile(r"\((?![0-9]{1,3}\.[0-9]{1,3}\.|[0-9a-f]{4}:)")  # ping puts a host's address in brackets
+_PORT = re.compile(":[0-9]{2}")
 _FIELDS = ("id", "name", "run", "test", "data", "host")
-_EXTENSION = re.compile("crt|pem|key|cer|conf|log|txt|json|ya?ml|toml")
+EXTENSION = re.compile("crt|pem|key|cer|conf|log|txt|csv|jsonl?|ya?ml|toml")
 _MOST_EXTENSIONS = 2
 
 
@@ -69,27 +73,39 @@ def host_at_start(word: str, before: str, after: str) -> str | None:
     if _is_host(labels, before, after):
         return word
     for end in range(len(labels) - 1, max(1, len(labels) - 1 - _MOST_EXTENSIONS), -1):
-        if _EXTENSION.fullmatch(labels[end]) and _is_host(labels[:end], "", ""):
+        if EXTENSION.fullmatch(labels[end]) and _is_host(labels[:end], "", ""):
             return ".".join(labels[:end])
     return None
 
 
 def _is_host(labels: list[str], before: str, after: str) -> bool:
     *names, ending = labels
-    if not is_top_level_domain(ending) or after.startswith("("):
+    if not is_top_level_domain(ending) or _CALL.match(after):
         return False
     if not ending.islower():  # System.IO and README.MD, but CORP.EXAMPLE.PL
         shouted = ".".join(labels).isupper() and (len(names) > 1 or bool(_PRIVATE_ENDING.fullmatch(ending.lower())))
-        return shouted or ending.lower() == "com"
+        return shouted or ending.lower() == "com" or _is_capitalized_host(names, ending.lower(), after)
     ends_a_path = before.endswith(("/", "\\")) and not before.endswith("//") and not after.startswith("/")
     if _FILE_ENDING.fullmatch(ending):
         return len(names) > 1 and len(ending) == 2 and not ends_a_path and not _is_code(names)
     if _CODE_ENDING.fullmatch(ending):
+        names = [name.lower() for name in names] if _SITE_ENDING.fullmatch(ending) else names
         return not _is_code(names) and (len(names) > 1 or not (ends_a_path or ending in _FIELDS))
     if _PROGRAM_ENDING.fullmatch(ending):
         is_file = (ends_a_path and len(names) == 1) or _PROGRAM.fullmatch(".".join(names)) or after.startswith(" line ")
         return not is_file
     return True
+
+
+def _is_capitalized_host(names: list[str], ending: str, after: str) -> bool:
+    """As `Git.Example.Pl` is, and `Socket.IO` and `Microsoft.AspNetCore.App` are not."""
+    if _LIBRARY_ROOT.match(".".join(names)) or _is_code([name.lower() for name in names]):
+        return False
+    if _PRIVATE_ENDING.fullmatch(ending):
+        return True
+    if _FILE_ENDING.fullmatch(ending) or (_CODE_ENDING.fullmatch(ending) and not _SITE_ENDING.fullmatch(ending)):
+        return False
+    return len(names) > 1 or bool(_PORT.match(after))
 
 
 def _is_code(names: list[str]) -> bool:

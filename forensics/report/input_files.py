@@ -15,6 +15,7 @@ _PLAIN_WORD = re.compile(
     rf"{_EXTENSIONS}|gz|tgz|zst|bz2|xz|zip|tar|stdin|var|watch|describe|previous|diag|utc|(?:log|pod|event|node|job|container)s?"
 )
 _EXTENSION = re.compile(rf"\.(?:{_EXTENSIONS})$")
+_ADDRESS_OR_ACCOUNT = re.compile(r"(?<![0-9])(?:[0-9]{1,3}(?:[._-][0-9]{1,3}){3}|[0-9]{12})(?![0-9])|::|:[0-9]+:")
 
 
 class InputFiles:
@@ -53,4 +54,5 @@ class FileNames:
 def _is_plain(source: str) -> bool:
     """Such as `controller.log` or `var/log/pods`."""
     words = re.findall(r"[^\W\d_]+", source.lower())
-    return is_wording(source.lower()) or all(is_fixed(word) or _PLAIN_WORD.fullmatch(word) for word in words)
+    has_plain_words = all(is_fixed(word) or _PLAIN_WORD.fullmatch(word) for word in words)
+    return is_wording(source.lower()) or (has_plain_words and not _ADDRESS_OR_ACCOUNT.search(source))

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -17,10 +17,12 @@ from forensics.report.zip_texts import texts_in, values_of
 
 UNREAD_COLUMNS = frozenset({"change", "format", "level"})  # only this program's own words
 
-_ADDRESS_OR_ID = re.compile(r"[0-9a-f]*[.:][0-9a-f.:]{5,}|[0-9a-f-]{10,}")
+# The stand-ins of IP addresses, GUIDs and accounts. Any other name without letters may be a date or a version too.
+_OF_ADDRESS_OR_ID = re.compile(r"[0-9]+[.:-].+|[0-9]{12}")
 # Names of these kinds are also looked for inside longer words, if they have this many characters.
 _JOINED_FROM = {"org": 4, **dict.fromkeys(("set", "ns", "repo", "cluster", "group", "cloud", "user"), 5)}
 _IN_PUBLIC_NAME = re.compile(rf"{PUBLIC_PREFIX}[\w.-]*\Z")
+_LONGEST_WORD = 60
 _SOURCE_FILES = (".py", ".sql", ".j2", ".js", ".css")
 _PAGE_WRITERS = (
     "render",
@@ -33,15 +35,17 @@ _PAGE_WRITERS = (
 )
 
 
-def is_ordinary(name: str) -> bool:
+def is_ordinary(name: str, stand_in: str) -> bool:
     """Such a name cannot be told from ARC's own words by searching."""
-    return is_wording(canonical(name)) and not _ADDRESS_OR_ID.fullmatch(canonical(name))
+    return is_wording(canonical(name)) and not _OF_ADDRESS_OR_ID.fullmatch(stand_in)
 
 
 class ReplacedNames:
     def __init__(self, key: dict[str, str]) -> None:
         self._stand_ins = {
-            canonical(name): stand_in for stand_in, name in key.items() if name not in key and not is_ordinary(name)
+            canonical(name): stand_in
+            for stand_in, name in key.items()
+            if name not in key and not is_ordinary(name, stand_in)
         }
         joined = [name for name, stand_in in self._stand_ins.items() if _shows_inside_words(name, stand_in)]
         self._pattern = re.compile(
@@ -49,11 +53,14 @@ class ReplacedNames:
             rf"|{any_of(key, re.escape)}(?![A-Za-z0-9]))|(?P<joined>(?i:{any_of(joined)}))"
         )
         # The part of each that has only one spelling
-        self._hints = [max(re.split(r"[^\w.-]", name), key=len) for name in self._stand_ins]
+        self._hints = [max(re.split(r"[^a-z0-9.-]", name), key=len) for name in self._stand_ins]
 
-    def found_in(self, texts: pl.Series) -> Iterator[str]:
+    def found_in(self, texts: pl.Series) -> Iterator[tuple[str, str]]:
+        """Each name, and the whole word that it is or is part of."""
         for text in self._hinted(texts):
-            yield from filter(None, map(self._name, self._pattern.finditer(text)))
+            for match in self._pattern.finditer(text):
+                if name := self._name(match):
+                    yield name, _word_around(match) if match["joined"] else name
 
     def replace_in_rows(self, rows: pl.DataFrame) -> pl.DataFrame:
         for column in (one for one in rows if one.name not in UNREAD_COLUMNS):
@@ -95,9 +102,9 @@ def find_leaks(path: Path, key: dict[str, str]) -> dict[str, str]:
     """Each replaced name that the zip still holds, and the first member that does."""
     names, leaks = ReplacedNames(key), dict[str, str]()
     for member, column, values in texts_in(path):
-        for name in () if column in UNREAD_COLUMNS else names.found_in(values):
+        for name, word in () if column in UNREAD_COLUMNS else names.found_in(values):
             # The pages add words of their own, such as CSS's. The rows that they quote are searched in store/.
-            if column or name not in _page_words():
+            if column or not _is_page_word(word):
                 leaks.setdefault(name, member)
     return leaks
 
@@ -116,8 +123,20 @@ def _shows_inside_words(name: str, stand_in: str) -> bool:
     return shortest is not None and len(name) >= shortest and name[-1].isalpha() and not is_within_wording(name)
 
 
+def _word_around(match: re.Match[str]) -> str:
+    text, (start, end) = match.string, match.span()
+    before = re.split("[^A-Za-z]", text[max(0, start - _LONGEST_WORD) : start])[-1]
+    return before + match[0] + re.split("[^A-Za-z]", text[end : end + _LONGEST_WORD])[0]
+
+
+@lru_cache(4096)
+def _is_page_word(word: str) -> bool:
+    return re.search(rf"(?<![a-z]){re.escape(canonical(word))}(?![a-z])", _page_sources()) is not None
+
+
 @cache
-def _page_words() -> str:
+def _page_sources() -> str:
     roots = (Path(str(files("forensics"))) / one for one in _PAGE_WRITERS)
     paths = (path for root in roots for path in (root, *root.rglob("*")) if path.suffix in _SOURCE_FILES)
-    return canonical(" ".join(path.read_text("utf-8") for path in paths)) + " store day undated parquet"
+    sources = re.sub(r"\\[nt]", " ", " ".join(path.read_text("utf-8") for path in paths))
+    return canonical(sources) + " store day undated parquet"

@@ -3,10 +3,9 @@
 import re
 
 from forensics.report.names import Name
-from forensics.report.patterns import IS
+from forensics.report.patterns import IS, SUFFIX
 from forensics.report.vocabulary import PATH_WORDS, is_wording
 
-_SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]{5}"
 # What comes before a name of each kind.
 _INTRODUCED = {
     kind: re.compile(f"(?:{pattern})$")
@@ -24,13 +23,13 @@ _INTRODUCED = {
         "group": r"(?i:runner group) ",
         "env": r"(?i:environment):? ",
         "reviewer": r"(?i:reviewers?):? ",
-        "cloud": r"(?i:projects?|resourceGroups|role)/|(?:gce|gs|s3)://",
+        "cloud": r"(?i:projects?|resourceGroups|role)/|(?:gce|gs|s3)://|(?:amazonaws|googleapis)\.com/",
         "label": r"(?i:labels?|runs-on):? ",
     }.items()
 }
 # These are also quoted, joined and derived from, with nothing to introduce them.
 _UNINTRODUCED = frozenset({"set", "ns", "node", "org", "cluster", "group", "label", "env", "reviewer"})
-_GENERATED = re.compile(rf"-(?:{_SUFFIX}(?![a-z0-9])|runner-?{_SUFFIX}|[bcdf4-9]{{4,8}}-listener|gha-rs)")
+_GENERATED = re.compile(rf"-(?:{SUFFIX}(?![a-z0-9])|runner-?{SUFFIX}|[bcdf4-9]{{4,8}}-listener|gha-rs)")
 _KUBELET_FOLDER = re.compile(r"_[a-z0-9.-]+_[0-9a-f]{8}-")
 _OPENS_VALUE = re.compile(r"""(?:^|["'`=]|\\u0022)$""")
 _CLOSES_VALUE = re.compile(r"""$|\\*["'`]|[,&]""")

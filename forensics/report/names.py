@@ -10,7 +10,7 @@ from forensics.parsers.rows.job_lines import ANSWER_FORMAT
 from forensics.report.cloud_ids import CLOUD_PLACES, Accounts
 from forensics.report.hosts import is_top_level_domain
 from forensics.report.input_files import InputFiles
-from forensics.report.patterns import IS, matches_in
+from forensics.report.patterns import IS, NAME, SUFFIX, matches_in
 from forensics.report.stand_ins import canonical
 from forensics.report.vocabulary import is_fixed
 
@@ -32,11 +32,9 @@ KINDS = (
     "cloud",
 )
 
-_NAME = r"[A-Za-z0-9](?:[A-Za-z0-9_.-]*[A-Za-z0-9])?"
 _REF = r"[^\s\"'\\,;)]*[A-Za-z0-9]"
-_SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]{5}"
-_OWNER_REPO = rf"(?P<org>{_NAME})(?:/(?P<repo>{_NAME}))?"
-_PATH = rf"{_NAME}(?:/{_NAME})*"
+_OWNER_REPO = rf"(?P<org>{NAME})(?:/(?P<repo>{NAME}))?"
+_PATH = rf"{NAME}(?:/{NAME})*"
 # How EC2, GKE and AKS name a machine.
 _CLOUD_NODE = (
     r"(?:ip|ec2)(?:-[0-9]{1,3}){4}|i-0[0-9a-f]{16}|gk[e3]-[a-z0-9-]+-[0-9a-f]{8}-[a-z0-9]{4}"
@@ -46,56 +44,62 @@ _GROUP_KEY = r"(?:[rR]unner_?[gG]roup(?:_?[nN]ame)?|runner-group-name|groupName|
 _IMAGE = r"(?P<image>[A-Za-z0-9][A-Za-z0-9_.-]*(?::[0-9]+)?(?:/[A-Za-z0-9][A-Za-z0-9_.-]*)+)"
 _HOST_LIST = r"""(?P<host_list>(?:\[\]string)?[\[{][^\]}]*|\\*["']?(?:[A-Za-z0-9_.*:/-]|, ?)+)"""
 _PLACES = (
-    rf"[Nn]amespace{IS}(?P<ns>{_NAME})",
-    rf"(?:/namespaces/|namespaces? \\*\"|system:serviceaccount:)(?P<ns>{_NAME})",
-    rf"(?:secret: \\*\"|acquired lease |resource lock )(?P<ns>{_NAME})/",
-    rf"Successfully assigned (?P<ns>{_NAME})/\S+ to (?P<node>{_NAME})",
-    rf"(?i:autoscaling|ephemeral)(?i:runner|runnerset|listener)\": ?\"(?P<ns>{_NAME})/",
-    rf"(?P<ns>[a-z0-9-]+)_{_NAME}_[0-9a-f]{{8}}-[0-9a-f]{{4}}-",
-    rf"(?:scale-set-name|[sS]caleSetName|autoscalingRunnerSetName){IS}(?P<set>{_NAME})",
-    rf"(?i:autoscalingrunnerset)\": ?(?:\{{\s*\"name\": ?\"|\"{_NAME}/)(?P<set>{_NAME})",
-    rf"(?i:ephemeralrunnerset)\": ?(?:\{{\s*\"name\": ?\"|\"{_NAME}/)(?P<runner_set>{_NAME})",
-    rf"ephemeralrunnersets(?:/|\.actions\.github\.com \\*\")(?P<runner_set>{_NAME})",
-    rf"runner set scaled\..*[\" ]name{IS}(?P<runner_set>{_NAME})",
-    rf"(?P<runner_set>[a-z0-9][a-z0-9-]*)-runner-?{_SUFFIX}(?:[^a-z0-9]|$)",
+    rf"[Nn]amespace{IS}(?P<ns>{NAME})",
+    rf"(?:/namespaces/|namespaces? \\*\"|system:serviceaccount:)(?P<ns>{NAME})",
+    rf"(?:secret: \\*\"|acquired lease |resource lock )(?P<ns>{NAME})/",
+    rf"Successfully assigned (?P<ns>{NAME})/\S+ to (?P<node>{NAME})",
+    rf"(?i:autoscaling|ephemeral)(?i:runner|runnerset|listener)\": ?\"(?P<ns>{NAME})/",
+    rf"(?P<ns>[a-z0-9-]+)_{NAME}_[0-9a-f]{{8}}-[0-9a-f]{{4}}-",
+    rf"(?:scale-set-name|[sS]caleSetName|autoscalingRunnerSetName){IS}(?P<set>{NAME})",
+    rf"(?i:autoscalingrunnerset)\": ?(?:\{{\s*\"name\": ?\"|\"{NAME}/)(?P<set>{NAME})",
+    rf"(?i:ephemeralrunnerset)\": ?(?:\{{\s*\"name\": ?\"|\"{NAME}/)(?P<runner_set>{NAME})",
+    rf"ephemeralrunnersets(?:/|\.actions\.github\.com \\*\")(?P<runner_set>{NAME})",
+    rf"runner set scaled\..*[\" ]name{IS}(?P<runner_set>{NAME})",
+    rf"(?P<runner_set>[a-z0-9][a-z0-9-]*)-runner-?{SUFFIX}(?:[^a-z0-9]|$)",
     r"(?P<set>[a-z0-9][a-z0-9-]*)-[bcdf4-9]{6,8}-listener",
-    rf"(?P<label>[a-z0-9][a-z0-9-]*)-{_SUFFIX}-{_SUFFIX}(?:[^a-z0-9-]|$)",  # a runner of ARC's legacy mode
-    rf"(?:scaleset |[?&]name=)(?P<set>{_NAME})(?: already|&)",
-    rf"app\.kubernetes\.io/instance{IS}(?P<label>{_NAME})",
+    rf"(?P<label>[a-z0-9][a-z0-9-]*)-{SUFFIX}-{SUFFIX}(?:[^a-z0-9-]|$)",  # a runner of ARC's legacy mode
+    rf"(?:scaleset |[?&]name=)(?P<set>{NAME})(?: already|&)",
+    rf"app\.kubernetes\.io/instance{IS}(?P<label>{NAME})",
     r"(?P<label>[a-z0-9][a-z0-9-]*)-gha-rs-controller",
-    rf"""{_GROUP_KEY}\\*["']?(?:: *|=)\\*"(?P<group>(?:[^"\\\n]|\\+u00)+)""",
+    rf"""{_GROUP_KEY}\\*["']?(?:: *|=)\\*"(?P<group>(?:[^"\\\n]|\\+u)+)""",
     rf"{_GROUP_KEY}(?:: *|=)'(?P<group>[^'\n]+)",
     rf"""{_GROUP_KEY}=(?P<group>[^\s"'\\&,;]*[A-Za-z0-9])""",
     rf"(?m:^[ \t]*(?:\S+/)?(?:{_GROUP_KEY}|Runner Group): +(?P<group>\w(?:[^#\n]*[^#\s])?))",
-    rf"{_GROUP_KEY}: *(?P<group>{_NAME})(?:[,;}}\]]|\\n|$)",
+    rf"{_GROUP_KEY}: *(?P<group>{NAME})(?:[,;}}\]]|\\n|$)",
     r"""(?i:runner group)(?: found)?(?: with name| named)?:? \\*["'](?P<group>\w[^"'\\\n]*)""",
-    rf"(?:/orgs/|/enterprises/|(?:ownerName|github\.com/organization|github\.com/enterprise){IS})(?P<org>{_NAME})",
-    rf"(?:repoName|github\.com/repository){IS}(?P<repo>{_NAME})",
-    rf"(?:/repos/|[/@]github\.com[/:]){_OWNER_REPO}",
-    rf"(?:RepositoryName|[rR]epository|Worker\] +\"v){IS}(?P<org>{_NAME})/(?P<repo>{_NAME})",
+    rf"(?:/orgs/|/enterprises/|(?:ownerName|github\.com/organization|github\.com/enterprise){IS})(?P<org>{NAME})",
+    rf"(?:repoName|github\.com/repository){IS}(?P<repo>{NAME})",
+    rf"(?:/repos/|[/@]github\.com[/:]|(?:raw\.githubusercontent|codeload\.github)\.com/|/_actions/){_OWNER_REPO}",
+    rf"""(?:action(?: repository)? |uses{IS}|\[group\]Run )[\\"'`]*{_OWNER_REPO}(?:/{_PATH})?@""",
+    rf"(?:RepositoryName|[rR]epository|Worker\] +\"v){IS}(?P<org>{NAME})/(?P<repo>{NAME})",
     rf"(?i:config_?url|githuburl){IS}https?://[^/\s]+/(?:enterprises/)?{_OWNER_REPO}",
     rf"{_OWNER_REPO}/(?:\.github/workflows/|actions/runs/)",
-    rf"(?:git@|ssh://(?:{_NAME}@)?)(?P<host>{_NAME})(?::[0-9]+/|:/?|/)(?P<repository_path>{_PATH})",
-    rf"(?:://(?:[^\s/@\"]+@)?{_NAME}(?::[0-9]+)?/|@{_NAME}:)(?P<repository_path>{_PATH})\.git(?:[^A-Za-z0-9]|$)",
-    rf"/(?:_work|__w)/(?P<repo>{_NAME})/",
+    rf"(?:git@|ssh://(?:{NAME}@)?)(?P<host>{NAME})(?::[0-9]+/|:/?|/)(?P<repository_path>{_PATH})",
+    rf"(?:://(?:[^\s/@\"]+@)?{NAME}(?::[0-9]+)?/|@{NAME}:)(?P<repository_path>{_PATH})\.git(?:[^A-Za-z0-9]|$)",
+    rf"/(?:_work|__w)/(?P<repo>{NAME})/",
     rf"""(?:(?i:image(?:_?(?:id|name|ref))?){IS}|(?:image(?: name| tag)?|reference) \\*["']){_IMAGE}""",
     rf"(?:docker(?:-pullable)?://|access denied for |docker (?:pull|push) |repository name \(|Pulling from ){_IMAGE}",
     rf"(?P<image>(?:(?:ghcr|docker|quay|gcr|azurecr)\.io|pkg\.dev|ecr\.aws)/{_PATH})",
-    rf"(?P<image>{_NAME}:[0-9]{{2,5}}/{_PATH})(?::[A-Za-z0-9]|@sha256)",
+    rf"(?P<image>{NAME}:[0-9]{{2,5}}/{_PATH})(?::[A-Za-z0-9]|@sha256)",
+    rf"FROM (?:--platform=\S+ )?{_IMAGE}",
+    rf"\.dkr\.ecr\.[a-z0-9-]+\.amazonaws\.com(?:\.cn)?/(?P<image>{_PATH})",
+    # Wherever it has a registry and a tag. A source file and its line differ by the dot in the last part.
+    rf"""(?:^|[\s"'`=(])(?P<image>{NAME}\.[a-z]+/{_PATH}/[a-z0-9_-]+)(?::[A-Za-z0-9]|@sha256)""",
     rf"/v2/(?P<image>{_PATH})/(?:manifests|blobs)/",
     rf"refs/(?:heads|tags)/(?P<branch>{_REF})",
-    rf"(?:nodeName|NodeName|Node|kubernetes\.io/hostname|Machine name){IS}(?P<node>{_NAME})",
-    rf"(?:[nN]odes? \\*[\"']|Registered Node |[ \"]node/)(?P<node>{_NAME})",
+    rf"(?:nodeName|NodeName|Node|kubernetes\.io/hostname|Machine name){IS}(?P<node>{NAME})",
+    rf"(?:[nN]odes? \\*[\"']|Registered Node |[ \"]node/)(?P<node>{NAME})",
     rf"(?:^|[^A-Za-z0-9]|\\[nt])(?P<node>{_CLOUD_NODE})",
-    rf"(?i:node-?(?:group|pool)|agentpool)(?:-name)?{IS}(?P<label>{_NAME})",
-    rf"(?i:cluster[_-]?name|azure\.com/cluster){IS}(?P<cluster>{_NAME})",
-    rf"(?:(?:[aA]ctor|login|[uU]ser[nN]ame){IS}|/home/|/Users/|\\Users\\+)(?P<user>{_NAME})",
-    rf"[uU]ser \\*\"(?P<user>{_NAME})\\*\"",
-    rf"(?:https?://(?:[^\s/@\"]+@)?|(?:tcp|udp):? lookup |resolve host: |certificate is valid for )(?P<host>{_NAME})",
+    rf"(?i:node-?(?:group|pool)|agentpool)(?:-name)?{IS}(?P<label>{NAME})",
+    rf"(?i:cluster[_-]?name|azure\.com/cluster){IS}(?P<cluster>{NAME})",
+    rf"(?:(?:[aA]ctor|login|[uU]ser[nN]ame){IS}|/home/|/Users/|\\Users\\+)(?P<user>{NAME})",
+    rf"[uU]ser \\*\"(?P<user>{NAME})\\*\"",
+    rf"(?:https?://(?:[^\s/@\"]+@)?|(?:tcp|udp):? lookup |resolve host: |wanted to match )(?P<host>{NAME})",
+    r"(?:certificate is valid for |DNS:)(?P<host_list>[\w.*:-]+(?:, (?:not )?[\w.*:-]+)*)",
     rf"""(?i:no[_-]?proxy|hostnames|searches|dnsNames)\\*["']?[:=] ?{_HOST_LIST}""",
     r"(?:hostnames|searches):(?P<host_list>(?:(?:\n|\\n) *- \S+?)+(?:\n|$))",
     r"(?:^|\n|\\n)search (?P<host_list>(?:[A-Za-z0-9.-]+ )*[A-Za-z0-9-]+\.[A-Za-z0-9. -]+)",
-    rf"""["'](?:hostname|subdomain){IS}(?P<node>{_NAME})""",
+    rf"""["'](?:hostname|subdomain){IS}(?P<node>{NAME})""",
     *CLOUD_PLACES,
 )
 _COLUMN_KINDS = {"namespace": "ns", "cluster": "cluster", "branch": "branch", "host": "host", "runner_group": "group"}
@@ -200,17 +204,19 @@ class Names:
     def _scale_sets(self) -> set[str]:
         """A runner set is named after its scale set, with a suffix in all but the newest releases."""
         declared = set(map(canonical, self._found["set"]))
-        derived = {re.sub(f"-{_SUFFIX}$", "", name) for name in self._found["runner_set"] - declared}
+        derived = {re.sub(f"-{SUFFIX}$", "", name) for name in self._found["runner_set"] - declared}
         return self._found["set"] | derived
 
     def _nodes(self) -> set[str]:
         """A node is also called by the first part of its name. Runners call their own pod a machine."""
-        nodes = {node for node in self._found["node"] if not re.search(f"-runner-?{_SUFFIX}$", node)}
+        nodes = {node for node in self._found["node"] if not re.search(f"-runner-?{SUFFIX}$", node)}
         return nodes | {node.partition(".")[0] for node in nodes if not node[0].isdigit()}
 
 
 def _hosts_in(listed: str) -> list[str]:
     """Addresses show by their shape, and a suffix such as `.svc` names nobody."""
-    words = re.findall(_NAME, re.sub(r"\[redacted:.*|^\[\]string|\\[nt]|[0-9a-f:]*::[0-9a-f:]*", " ", listed))
+    words = re.findall(
+        NAME, re.sub(r"\[redacted:.*|^\[\]string|, not |DNS:|, IP$|\\[nt]|[0-9a-f:]*::[0-9a-f:]*", " ", listed)
+    )
     endings = {word for word in words if f".{word}" in listed and "." not in word and is_top_level_domain(word)}
     return [word for word in words if re.search("[A-Za-z]", word) and word not in endings]

@@ -1,15 +1,19 @@
 """The pieces that the anonymizer's regular expressions share."""
 
+import json
 import re
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from os.path import commonprefix
+from urllib.parse import quote
 
 import polars as pl
 
 from forensics.redaction.markers import MARKER_PATTERN
 from forensics.report.hosts import PUBLIC_HOST
 
+NAME = r"[A-Za-z0-9](?:[A-Za-z0-9_.-]*[A-Za-z0-9])?"
+SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]{5}"  # that Kubernetes generates
 IS = r"""\\*["']?(?:: *|=)\\*["']?"""  # between a key and its value, in JSON, quoted JSON, YAML or logfmt
 # A word also starts after an escape or a colour, which a replacement must put back.
 WORD_START = r"(?P<lead>\\[nrt]|\\u00[0-9a-f]{2}|\[[0-9;]{1,20}m|%[2-5][0-9A-F]|(?<![A-Za-z0-9]))"
@@ -32,10 +36,17 @@ def _in_any_spelling(name: str) -> str:
 def _spellings(character: str) -> str:
     if character == "-":
         return "[-_]"
-    if character.isalnum() or character == "." or not character.isascii():
+    if not character.isascii():  # ignoring case does not reach into an escape
+        return f"(?:{re.escape(character)}|{_escapes(character)}|{_escapes(character.upper())})"
+    if character.isalnum() or character == ".":
         return re.escape(character)
     code = f"{ord(character):02x}"
     return rf"(?:{re.escape(character)}|%{code}|\\+u00{code}{'|[+]|%2b' if character == ' ' else ''})"
+
+
+def _escapes(character: str) -> str:
+    """As a URL and as JSON spell it."""
+    return quote(character) + "|" + json.dumps(character)[1:-1].replace("\\", r"\\+")
 
 
 def any_of(words: Iterable[str], spelled: Callable[[str], str] = _in_any_spelling) -> str:

@@ -65,7 +65,7 @@ def remaining_words(path: Path, key: dict[str, str]) -> Remaining:
 
     candidates = (word for word in everywhere if any(_unknown_pieces(word)))
     present = {piece for word in everywhere for piece in (word.lower(), *re.split("[._@-]", word.lower()))}
-    ordinary = sorted(name for name in key.values() if is_ordinary(name) and name.lower() in present)
+    ordinary = sorted(name for stand_in, name in key.items() if is_ordinary(name, stand_in) and name.lower() in present)
     return Remaining(list(_one_for_each_piece(sorted(candidates, key=likelihood))), ordinary)
 
 

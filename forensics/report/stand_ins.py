@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from urllib.parse import unquote
 
+_JSON_ESCAPES = re.compile(r"(?:\\+u[0-9a-fA-F]{4})+")
+
 
 @lru_cache(4096)
 def canonical(name: str) -> str:
@@ -16,8 +18,12 @@ def canonical(name: str) -> str:
 def unescaped(name: str) -> str:
     """A runner group's name may hold any character, which URLs and Go's JSON spell in their own ways."""
     if "%" in name or "+" in name or "\\" in name:
-        return re.sub(r"\\+u(00[0-9a-f]{2})", lambda code: chr(int(code[1], 16)), unquote(name)).replace("+", " ")
+        return _JSON_ESCAPES.sub(_characters, unquote(name)).replace("+", " ")
     return name
+
+
+def _characters(escapes: re.Match[str]) -> str:
+    return bytes.fromhex(re.sub(r"\\+u", "", escapes[0])).decode("utf-16-be", "replace")
 
 
 class StandIns:

@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+from urllib.parse import quote, quote_plus
 
 import polars as pl
 import pytest
@@ -229,6 +230,21 @@ def test_values_and_speakers_lose_names_and_secrets():
         "zebra@zorg-prod.iam.gserviceaccount.com in zorg-prod, pool okapi-1.svc.id.goog, okapi-1",
         'billed to 444455556666, {"ownerId":444455556666} logs-444455556666-eu account 4444-5555-6666',
         "arn:aws:sts::444455556666:assumed-role/Zorg-CI/i-1 s3://okapi/x subnet-0444455556666abcd",
+        "via Proxy.Zorg.Local:8080 GitHub.Zorg.Net Git.Zebra.Pl git.OkapiCorp.prod Okapi.Lan Zebra.De:443",
+        "PING git.zorg.pl(10.44.4.4) in /tmp/10.0.4.44.log",
+        "x509: certificate is valid for *.zorg.lcl, fw.zebra.lcl, gate, not okapi.lcl",
+        "DNS:*.zorg.lcl, DNS:okapi, IP Address:10.0.0.1",
+        "FROM harbor.zorg.pl/okapi/base:1",
+        "FROM --platform=linux/amd64 okapi/base",
+        "pushed hub.zorg.pl/okapi/zebra/base:1",
+        "444455556666.dkr.ecr.eu-west-1.amazonaws.com/okapi/runner",
+        "https://raw.githubusercontent.com/zorg/okapi/main/a.sh",
+        "https://codeload.github.com/zorg/okapi/tar.gz/a",
+        "Download action repository 'zorg/okapi@v1'",
+        "Unable to resolve action `zorg/okapi@v1`, uses: zebra/okapi/sub@main",
+        "https://s3.amazonaws.com/zorg/a s3.eu-west-1.amazonaws.com/okapi https://storage.googleapis.com/zebra/o",
+        "https://storage.googleapis.com/upload/storage/v1/b/zorg/o",
+        "zorgü@zebraücher.de éokapi@почта-zorg.рф",
     ],
 )
 def test_what_identifies_a_team_is_found_in_text_alone(text):
@@ -250,6 +266,9 @@ def test_what_identifies_a_team_is_found_in_text_alone(text):
         "steps.okapi.outputs.id runner.name service.host k8s.pod.name multi-user.target",
         "cert-manager.io/v1 argocd.argoproj.io/instance rbac.authorization.k8s.io ebs.csi.aws.com keda.sh",
         "https://api.github.com https://registry.npmjs.org/x sts.amazonaws.com",
+        "time.Local Socket.IO ASP.NET runner.Status.ID System.Private.CoreLib GitHub.Runner.Sdk.IO pod.ObjectMeta.name",
+        "k8s.io/client-go/tools/cache/reflector.go:231 Download action repository 'actions/checkout@v4'",
+        "certificate is valid for kubernetes, kubernetes.default, kubernetes.default.svc, not api.github.com",
         "safe.directory svc.cluster.local actions/checkout@v4.1.x",
         '"uid":"614e398c-0174-42d9-b6d7-123456789013" "ephemeral-storage":"101430960128"',
         "/runs/210000000001/job/1",
@@ -262,9 +281,31 @@ def test_what_diagnosis_needs_is_no_host_or_account(text):
     assert anonymizer(text).text(text) == text
 
 
+@pytest.mark.parametrize("name", ["Équipe Wombat", "Отдел", "Ops 🦓"])
+def test_a_name_is_replaced_and_searched_for_in_its_escaped_spellings(name):
+    spellings = [
+        name,
+        quote(name),
+        quote_plus(name).lower(),
+        json.dumps(name)[1:-1],
+        json.dumps(json.dumps(name))[3:-3],
+    ]
+    hider = anonymizer(group=[name])
+    assert [hider.text(f"?a={one}&b") for one in spellings] == ["?a=group-1&b"] * 5
+    assert len(list(hider.insist().found_in(pl.Series(spellings)))) == 5
+
+
+@pytest.mark.parametrize("branch", ["2026-12-25", "2.333.0"])
+def test_a_branch_that_is_named_like_a_date_or_a_version_leaves_those_alone(branch):
+    hider, others = anonymizer(branch=[branch]), "day=2026-12-25 runner:2.333.0"
+    assert hider.text(f"refs/heads/{branch}") == "refs/heads/branch-1"
+    assert (list(hider.insist().found_in(pl.Series([others]))), hider.text(others)) == ([], others)
+
+
 def test_input_files_lose_their_names_unless_those_say_nothing():
     layout = "pods/ci_a-x7k2p-runner-9qz4m_614e398c-0174-42d9-b6d7-73ef0ababaf5/runner/0.log"
-    sources = ["zorg outage/a_b.log", "zorg outage/a-b.log", "okapi.tgz!x", f"zorg/{layout}", "controller.log", "stdin"]
+    sources = ["zorg outage/a_b.log", "zorg outage/a-b.log", "okapi.tgz!x", f"zorg/{layout}"]
+    sources += ["10.20.30.99.log", "node_10-20-30-99.txt", "controller.log", "stdin", "2026-12-25.log"]
     rows, names = pl.DataFrame({"source": sources}).with_columns(capture=pl.lit("file-0a")), Names()
     names.add_rows(rows)
     hider = Anonymizer(names)
@@ -273,6 +314,8 @@ def test_input_files_lose_their_names_unless_those_say_nothing():
         "file-2.log",
         "file-3",
         f"file-4/ns-1_set-1{layout.removeprefix('pods/ci_a')}",
-        *sources[4:],
+        "file-5.log",
+        "file-6.txt",
+        *sources[6:],
     ]
     assert hider.text("See zorg outage/a-b.log:7.") == "See file-2.log:7."

@@ -13,6 +13,7 @@ from forensics.report.leaks import ReplacedNames, find_leaks
 from forensics.report.remaining import MOST_SHOWN, Remaining
 
 KEY = {"org-1": "Zorg_Inc", "group-1": "R&D Okapi", "198.18.0.1": "10.2.3.4", "set-1": "build", "repo-1": "flex"}
+KEY |= {"org-2": "onospa"}
 
 
 def parquet(**columns):
@@ -30,9 +31,11 @@ def parquet(**columns):
         ("store/a.parquet", parquet(text=["v10 at 10.2.3.4:80"]), "10.2.3.4"),
         ("store/a.parquet", parquet(body=["node-role.kubernetes.io/zorg-inc"]), "zorg-inc"),
         ("store/a.parquet", parquet(text=["flex"]), "flex"),
-        ("report.html", "display: flex; build 10.2.3.45 org-1", None),
+        ("report.html", "display: flex; font: monospace; build 10.2.3.45 org-1", None),
+        ("report.html", "of Onospa", "onospa"),
+        ("report.html", "of OnospaProd", "onospa"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_every_member_is_searched_as_a_reader_would_see_it(member, content, leak):
     with zipfile.ZipFile("a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
