@@ -50,7 +50,12 @@ def _on_damage(address: str, damaged: "list[Damage]") -> list[str]:
         "Answers come from the other files, and state the gap. To close it, restore the file from a backup, or "
         "import its source again and then move the file out of the store. Otherwise leave it until it is pruned."
     )
-    return [f"{address.rstrip('/')}/{one}." for one in damaged] + [way_out] * bool(damaged)
+    if_passing = (
+        "A read error may pass: check the disk or the mount, and ask again. Until then, answers state the gap and "
+        "`prune` keeps the file. If it lasts, restore the file from a backup, or move it out of the store."
+    )
+    ways_out = dict.fromkeys(if_passing if one.may_pass else way_out for one in damaged)
+    return [*(f"{address.rstrip('/')}/{one}." for one in damaged), *ways_out]
 
 
 def _on_future_dates(rows: list[dict[str, Any]]) -> list[str]:

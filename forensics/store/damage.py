@@ -11,6 +11,7 @@ from forensics.errors import ForensicsError
 from forensics.store import checksum
 from forensics.store.schema import FORMAT_KEY, check_file_format
 
+UNREADABLE = "the disk cannot read it"  # unlike the other faults, this one may pass
 _MARK = b"PAR1"
 _GARBLED = "a part of it is garbled"
 
@@ -52,7 +53,7 @@ def fault_at(path: str | Path, *, may_decode: bool = True) -> str | None:
     except OSError as error:
         if error.errno != errno.EIO:
             raise
-        return "the disk cannot read it"
+        return UNREADABLE
     return fault_in(content, str(path), may_decode=may_decode)
 
 

@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from forensics.progress import working
 from forensics.store.cache import Cache, key_of
-from forensics.store.damage import Undecided, fault_at, fault_in
+from forensics.store.damage import UNREADABLE, Undecided, fault_at, fault_in
 from forensics.store.layout import FileName
 from forensics.store.location import Store, StoredFile
 from forensics.store.schema import FORMAT_VERSION, TABLES, Table
@@ -32,6 +32,10 @@ Fetch = Callable[[StoredFile], bytes]
 class Damage:
     file: StoredFile
     fault: str
+
+    @property
+    def may_pass(self) -> bool:
+        return self.fault == UNREADABLE
 
     def __str__(self) -> str:
         return f"{self.file.name} is damaged ({self.fault})"
@@ -63,6 +67,10 @@ class Inspector:
         while self.check(files, thorough=thorough):
             files, damaged = self.files(table, since)
         return files, damaged
+
+    def check_damaged_anew(self) -> None:
+        """Before anything is advised or deleted for it: the fault may have been in the reading, and not in the file."""
+        self.check([one.file for table in TABLES for one in self.files(table)[1]], thorough=True, anew=True)
 
     def check(
         self, files: Iterable[StoredFile], *, thorough: bool = False, anew: bool = False, fetch: Fetch | None = None
@@ -115,8 +123,8 @@ class Inspector:
             return bytes(source.read())
 
     def _remember(self) -> None:
-        """Without the files that are gone, once that is known of every table."""
-        kept = self._findings
+        """Without what may pass, and without the files that are gone, once that is known of every table."""
+        kept = {name: found for name, found in self._findings.items() if found[1] != UNREADABLE}
         if len(self._listed) == len(TABLES):
             live = {str(name) for names in self._listed.values() for name in names}
             kept = {name: found for name, found in kept.items() if name in live}
@@ -125,6 +133,7 @@ class Inspector:
 
 def damage_in(store: Store, *, thorough: bool = False) -> list[Damage]:
     inspector = Inspector(store, Cache(store))
+    inspector.check_damaged_anew()
     return [one for table in TABLES for one in inspector.checked_files(table, thorough=thorough)[1]]
 
 

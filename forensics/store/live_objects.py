@@ -22,9 +22,12 @@ class OnlyCopies:
     are_all: bool  # the old files hold nothing else
 
 
+NONE_KEPT = OnlyCopies(pa.table({}), frozenset(), are_all=True)
+
+
 def only_copies(store: Store, old: list[StoredFile], everything: list[StoredFile], now: datetime) -> OnlyCopies:
     if not old:
-        return OnlyCopies(pa.table({}), frozenset(), are_all=True)
+        return NONE_KEPT
     import duckdb
 
     from forensics.store.connection import confined

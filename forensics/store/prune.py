@@ -18,7 +18,7 @@ from forensics.store.cache import Cache, forget_before, make_room
 from forensics.store.folder import DiskFull
 from forensics.store.inspection import Damage, Inspector
 from forensics.store.layout import UNFINISHED_SUFFIX, FileName, uncovered
-from forensics.store.live_objects import OnlyCopies, only_copies
+from forensics.store.live_objects import NONE_KEPT, OnlyCopies, only_copies
 from forensics.store.location import Store, StoredFile
 from forensics.store.schema import DAY_COLUMN, TABLES, Table
 from forensics.store.writer import Writer
@@ -56,8 +56,12 @@ class _Pruning:
 
     def run(self) -> Pruned:
         store, cutoff = self._store, self._cutoff
+        self._inspector.check_damaged_anew()
         expired = {table: self._expired(table) for table in TABLES}
         kept = self._only_copies(expired["objects"])
+        if any(name.table == "objects" for name in self._unread):
+            # Were an object's deletion removed, a revision in that file would come back to life.
+            expired["objects"], kept = [], NONE_KEPT
         if kept.are_all:  # an earlier run kept them
             expired["objects"] = [file for file in expired["objects"] if file.name in self._damaged]
         if any(expired.values()):
@@ -70,11 +74,17 @@ class _Pruning:
         if self._sizes:  # again, since a reader may have filled it meanwhile
             forget_before(store, cutoff)
         for damage in self._damaged.values():
-            _log.warning("forensics: %s. It stays until it is old enough; `forensics status` says more", damage)
+            _log.warning("forensics: %s. %s; `forensics status` says more", damage, _fate_of(damage))
         return Pruned(cutoff, len(self._sizes), sum(self._sizes), len(kept.rows))
+
+    @property
+    def _unread(self) -> set[FileName]:
+        return {name for name, one in self._damaged.items() if one.may_pass}
 
     def _checked(self, table: Table) -> list[StoredFile]:
         sound, damaged = self._inspector.checked_files(table)
+        for file in sound:  # a second look may have cleared it
+            self._damaged.pop(file.name, None)
         self._note(damaged)
         return sound
 
@@ -153,11 +163,20 @@ class _Pruning:
             ) from error
 
     def _remove_all(self, files: _ByTable) -> None:
+        unread = self._unread
         # Coverage goes first, so that it never vouches for rows that are gone.
         for table in sorted(files, key=lambda table: table != "coverage"):
-            self._sizes += _remove(self._store, table, files[table], self._damaged.keys())
-            for damage in filter(None, (self._damaged.pop(file.name, None) for file in files[table])):
+            doomed = [file for file in files[table] if file.name not in unread]
+            self._sizes += _remove(self._store, table, doomed, self._damaged.keys())
+            for damage in filter(None, (self._damaged.pop(file.name, None) for file in doomed)):
                 _log.warning("forensics: %s. It was old enough, and is removed", damage)
+
+
+def _fate_of(damage: Damage) -> str:
+    if not damage.may_pass:
+        return "It stays until it is old enough"
+    company = ", with all other objects," * (damage.file.name.table == "objects")
+    return f"That may pass, so it stays{company} until it can be read or you move it away"
 
 
 def _present(store: Store) -> datetime:

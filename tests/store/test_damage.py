@@ -1,5 +1,6 @@
 """A damaged file is named, left out, and never passed off as sound."""
 
+import errno
 import shutil
 from datetime import timedelta
 from pathlib import Path
@@ -75,6 +76,42 @@ def test_a_restored_file_is_read_again_and_a_newer_one_refused(store):
     pq.write_table(lines([1]).replace_schema_metadata({FORMAT_KEY: "2"}), path)
     with pytest.raises(ForensicsError, match=f"{path.name} has format 2"):
         numbers(store)
+
+
+def old_file(store, table="objects"):
+    """Writes an old line and an old live object, and returns the file of one of them."""
+    revisions = [{"name": "live", "line": 1, "time": NOON}, {"name": "live", "time": NOON - timedelta(0, 1)}]
+    files = {"objects": written(store, "objects", revisions), "logs": written(store, "logs", lines([1]))}
+    return Path(files[table].path)
+
+
+def misread(patch, path, read):
+    sound = Path.read_bytes
+    patch.setattr(Path, "read_bytes", lambda self: read() if self == path else sound(self))
+
+
+def hiccup():
+    raise OSError(errno.EIO, "Input/output error")
+
+
+@pytest.mark.parametrize("table", ["objects", "logs"])
+def test_a_read_error_is_not_remembered_and_prune_deletes_nothing_for_it(store, monkeypatch, caplog, table):
+    path = old_file(store, table)
+    with monkeypatch.context() as patch:
+        misread(patch, path, hiccup)
+        assert path.name in numbers(store, table)[1]
+        assert prune(store, timedelta(days=7)).files == 1
+    assert path.exists() and "may pass" in caplog.text
+    assert numbers(store, table) == ([1], "")
+
+
+@pytest.mark.parametrize("second_look", [damage_in, lambda store: prune(store, timedelta(days=7))])
+def test_status_and_prune_take_no_damage_on_trust(store, monkeypatch, second_look):
+    with monkeypatch.context() as patch:
+        misread(patch, old_file(store), lambda: b"")
+        assert damage_in(store)
+    second_look(store)
+    assert numbers(store, "objects") == ([1], "")
 
 
 def test_an_emptied_format_file_costs_nothing(store):
