@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from forensics.cli.options import DataOptions, KubeOptions, LiveOption, SubjectOptions
+from forensics.errors import ForensicsError
 from forensics.progress import working
 
 if TYPE_CHECKING:
@@ -60,11 +61,16 @@ def explain(
         story = _story(case, output_format, clean)  # first, since it may come upon a damaged file
         explanation = map_text(case.explain(), clean)
     _print(explanation, story, output_format, verbose)
-    if check and any(
-        finding.confidence != "possible" and (case.question.names_run or finding.state != "recovered")
-        for finding in explanation.findings
-    ):
+    if check:
+        _check(explanation, names_run=case.question.names_run)
+
+
+def _check(explanation: "Explanation", *, names_run: bool) -> None:
+    if any(one.confidence != "possible" and (names_run or one.state != "recovered") for one in explanation.findings):
         raise typer.Exit(CAUSE_FOUND)
+    if any(gap.is_loss for gap in explanation.gaps):
+        sys.stdout.flush()  # so that the answer comes first, where both streams go to one log
+        raise ForensicsError("could not answer --check, since a damaged file may hide a fault; run `forensics status`")
 
 
 def _cleaner(case: "Case", data: DataOptions, anonymize: bool) -> Callable[[str], str]:

@@ -10,5 +10,4 @@ WITH silences (cause, part) AS (
         ('runner-stuck', 'logs'), ('runner-stuck', 'objects')
 )
 
-SELECT cause, coalesce(since, '-infinity') AS since, coalesce(until, 'infinity') AS until
-FROM silences JOIN digested_settled_holes ON starts_with(reason, 'damaged file') AND starts_with(source, part || '/')
+SELECT cause, since, until FROM silences JOIN lost_spans USING (part)

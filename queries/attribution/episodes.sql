@@ -37,7 +37,12 @@ judged AS (
             FROM doubted_by_loss AS loss
             WHERE loss.cause = grouped.cause AND coalesce(loss.since <= holds_until AND loss.until >= started_at, true)
         ) AS is_doubted,
-        CASE WHEN is_over THEN 'recovered' WHEN holds_until >= as_of THEN 'ongoing' ELSE 'unknown' END AS state
+        -- Its end would show in the cluster's lines and objects or, if it is one job's, in GitHub's answers.
+        EXISTS (
+            FROM lost_spans AS loss
+            WHERE loss.until > last_seen AND (part IN ('logs', 'objects') OR part = 'jobs' AND job_key IS NOT NULL)
+        ) AS may_have_lost_its_end,
+        holds_until >= as_of AS holds_to_the_end
     FROM grouped JOIN cause_rules AS rule USING (cause), extent
 )
 
@@ -48,6 +53,7 @@ SELECT
         WHEN is_too_young THEN least(stated_certainty, certainty_while_young)
         ELSE stated_certainty
     END AS certainty,
-    state, started_at, last_seen, holds_until, ending.cleared_at,
+    CASE WHEN is_over THEN 'recovered' WHEN holds_to_the_end AND NOT may_have_lost_its_end THEN 'ongoing' ELSE 'unknown' END AS state,
+    started_at, last_seen, holds_until, ending.cleared_at,
     if(is_over, coalesce(ending.cleared_at, last_seen), NULL) AS ended_at
 FROM judged
