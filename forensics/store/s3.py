@@ -9,7 +9,7 @@ from pyarrow import fs
 
 from forensics.errors import ForensicsError
 from forensics.proxies import proxy_for
-from forensics.store.s3_failures import reason_in, region_named_by
+from forensics.store.s3_failures import NO_SUCH_BUCKET, reason_in, region_named_by
 
 DUCKDB_PROTOCOL = "bucket"  # not "s3", which DuckDB would hand to an extension that it has to download
 
@@ -38,7 +38,7 @@ def connect(address: str) -> tuple[fs.FileSystem, str]:
 def require_bucket(filesystem: fs.FileSystem, root: str) -> None:
     """A listing does not tell a missing bucket from an empty prefix."""
     if filesystem.get_file_info(root.partition("/")[0]).type == fs.FileType.NotFound:
-        raise OSError("NoSuchBucket")
+        raise OSError(NO_SUCH_BUCKET)
 
 
 def _filesystem(bucket: str, endpoint: str | None, region: str) -> fs.FileSystem:

@@ -9,7 +9,7 @@ import pytest
 from forensics.errors import ForensicsError
 from forensics.store import s3
 from forensics.store.location import Store
-from forensics.store.s3_failures import BucketUnreachable
+from forensics.store.s3_failures import BucketUnreachable, explain
 
 FAR = "http://objects.invalid:9000"  # only ever named to the proxy
 
@@ -61,6 +61,8 @@ def put():
         (400, "ExpiredToken", "The provided token has expired.", "sign in again"),
         (403, "AllAccessDisabled", "All access to this object has been disabled", "provider"),
         (403, "AccessDenied", "An explicit deny in a VPC endpoint policy", "policy"),
+        (403, "AccessDenied", "User: me is not authorized to perform: kms:Decrypt", "encryption key"),
+        (400, "InvalidArgument", "Unsupported header x-amz-sdk-checksum-algorithm", "CHECKSUM_CALCULATION"),
         (418, "OfItsOwnMaking", "No list has this.", "AWS_ENDPOINT_URL"),
     ],
 )
@@ -70,6 +72,31 @@ def test_the_servers_own_reason_is_kept(server, status, code, message, way_out):
         with pytest.raises(ForensicsError) as refusal:
             attempt()
         assert all(part in str(refusal.value) for part in (code, message, way_out))
+
+
+@pytest.mark.parametrize("name", ["ci-proxy", "certificate-team", "Quota", "Redirect", "KMS", "a checksum b"])
+@pytest.mark.parametrize("code", ["AccessDenied", "Forbidden"])
+def test_no_name_turns_a_refusal_into_something_else(server, code, name):
+    role = f"arn:aws:sts::1:assumed-role/{name.replace(' ', '-')}/me"
+    server.reply = (403, code, f'User: {role} is not authorized on resource: "arn:aws:s3:::bucket/{name}"', {})
+    with pytest.raises(ForensicsError, match="credentials and the bucket's policy") as refusal:
+        put()
+    assert not isinstance(refusal.value, BucketUnreachable)
+
+
+@pytest.mark.parametrize(
+    ("network", "way_out"),
+    [
+        ("6, Could not resolve hostname; Details: Could not resolve host: certificate-proxy.invalid", "the network"),
+        ("5, Could not resolve proxy name", "HTTPS_PROXY"),
+        ("56, Failure when receiving data from the peer; Details: CONNECT tunnel failed, response 407", "a password"),
+        ("60, SSL peer certificate or SSH remote key was not OK; Details: no match for ci-proxy", "AWS_CA_BUNDLE"),
+    ],
+)
+def test_a_network_error_is_told_by_what_failed_and_not_by_the_host(network, way_out):
+    error = OSError(f"AWS Error NETWORK_CONNECTION during PutObject operation: curlCode: {network}")
+    said = explain(error, "cannot", s3.fs.LocalFileSystem(), "bucket")
+    assert isinstance(said, BucketUnreachable) and way_out in str(said).partition("(")[0]
 
 
 def test_a_servers_words_stay_one_harmless_line_without_our_key(server, monkeypatch):
