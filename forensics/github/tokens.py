@@ -19,8 +19,9 @@ def token_for(host: str, *, chosen: bool) -> str | None:
 
 def how_to_sign_in(host: str) -> str:
     login = f"run `gh auth login --hostname {host}`"
-    if is_cloud(host) and not is_tenant(host):
-        return f"set GH_TOKEN{' and unset GH_HOST' if is_tenant(host_in('GH_HOST') or '') else ''}, or {login}"
+    if _is_public(host):
+        settings = "GH_TOKEN" if _may_have_variables(host, chosen=True) else f"GH_HOST={host} and GH_TOKEN"
+        return f"set {settings}, or {login}"
     variable = "GH_TOKEN" if is_tenant(host) else "GH_ENTERPRISE_TOKEN"
     return f"if {host} is yours, set GH_HOST={host} and {variable}, or {login}"
 
@@ -36,12 +37,23 @@ def _variables_of(host: str, chosen: bool) -> list[str]:
 
 def _may_have_variables(host: str, chosen: bool) -> bool:
     """They name no host. They belong to the one of their kind that the settings name, or else to the user's choice."""
-    if is_cloud(host) and not is_tenant(host):
-        return not is_tenant(host_in("GH_HOST") or "")
-    for named in (host_in("GH_HOST"), host_in("GITHUB_SERVER_URL")):
-        if named and is_cloud(named) == is_cloud(host):
-            return host == named
-    return chosen or host == host_of_override() or (not is_cloud(host) and bool(override_for(host)))
+    owner = _named_of_kind(host)
+    if _is_public(host):
+        return not owner or _is_public(owner)
+    if owner:
+        return host == owner
+    is_overridden = host == host_of_override() or (not is_cloud(host) and bool(override_for(host)))
+    return is_overridden or (chosen and not host_in("GH_HOST"))
+
+
+def _named_of_kind(host: str) -> str | None:
+    """The host that the settings name among those that share this one's variables."""
+    named = filter(None, map(host_in, ("GH_HOST", "GITHUB_SERVER_URL")))
+    return next((one for one in named if is_cloud(one) == is_cloud(host)), None)
+
+
+def _is_public(host: str) -> bool:
+    return is_cloud(host) and not is_tenant(host)
 
 
 def _saved_by_gh(host: str) -> str | None:

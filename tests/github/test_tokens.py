@@ -6,6 +6,7 @@ from forensics.github.tokens import token_for
 
 BOTH = {"GH_TOKEN": "cloud", "GH_ENTERPRISE_TOKEN": "server"}
 WORKFLOW = {"GITHUB_TOKEN": "job", "GITHUB_SERVER_URL": "https://git.example"}
+ON_TENANT = WORKFLOW | {"GITHUB_SERVER_URL": "https://acme.ghe.com"}
 ON_GITHUB = WORKFLOW | {"GITHUB_SERVER_URL": "https://github.com", "GITHUB_API_URL": "https://api.github.com"}
 
 
@@ -30,12 +31,20 @@ ON_GITHUB = WORKFLOW | {"GITHUB_SERVER_URL": "https://github.com", "GITHUB_API_U
         (BOTH | {"GH_HOST": "acme.ghe.com"}, "github.com", True, None),
         (BOTH | {"GH_HOST": "github.com"}, "other.ghe.com", True, None),
         (BOTH | {"GH_HOST": "git.example"}, "github.com", False, "cloud"),
+        (BOTH | {"GH_HOST": "github.com"}, "other.example", True, None),
+        (BOTH | {"GH_HOST": "acme.ghe.com"}, "other.example", True, None),
+        (BOTH | {"GH_HOST": "git.example"}, "other.ghe.com", True, None),
+        (BOTH | ON_TENANT, "acme.ghe.com", False, "cloud"),
+        (BOTH | ON_TENANT, "github.com", False, None),
+        (BOTH | ON_TENANT, "github.com", True, None),
+        (BOTH | ON_TENANT | {"GH_HOST": "github.com"}, "github.com", False, "cloud"),
+        (BOTH | ON_TENANT | {"GH_HOST": "github.com"}, "acme.ghe.com", False, "job"),
         (BOTH | ON_GITHUB, "other.ghe.com", True, None),
         (BOTH | ON_GITHUB, "stranger.example", False, None),
         (BOTH | ON_GITHUB, "git.example", True, "server"),
         (ON_GITHUB, "git.example", True, None),
         (ON_GITHUB, "github.com", False, "job"),
-        (WORKFLOW | {"GITHUB_SERVER_URL": "https://acme.ghe.com"}, "acme.ghe.com", False, "job"),
+        (ON_TENANT, "acme.ghe.com", False, "job"),
         (BOTH | {"GITHUB_API_URL": "https://gateway.example"}, "git.example", False, "server"),
         (BOTH, "saved.example", False, "saved"),
     ],
