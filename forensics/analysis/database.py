@@ -9,7 +9,8 @@ import duckdb
 
 from forensics.analysis.digests.files import DamageFound
 from forensics.analysis.reading import open_reading
-from forensics.analysis.sql.engine import Parameters, Result
+from forensics.analysis.sql.engine import Engine, Parameters, Result
+from forensics.analysis.sql.failures import refusing_other_paths, without_excerpt
 from forensics.analysis.sql.reading_only import only_reading
 from forensics.errors import ForensicsError
 from forensics.question import Question
@@ -40,21 +41,27 @@ def streaming(
     try:
         with open_reading(store, question, _MEGABYTES) as reading:
             statement = only_reading(reading.engine.connection, sql)
-            cursor = reading.despite_changes(lambda: reading.engine.execute(statement, parameters))
+            cursor = reading.despite_changes(lambda: _execute(reading.engine, statement, parameters))
             for note in reading.notes:
                 on_skipped(note)
             try:
-                yield cursor
+                with refusing_other_paths(statement):  # a glob's later files are opened only as the rows are read
+                    yield cursor
             except duckdb.Error as error:  # some rows are out by now, so it cannot start over
                 stop_if_interrupted()
                 if damaged := reading.damage_behind(error):
                     raise DamageFound(damaged[0]) from error
                 raise
     except duckdb.Error as error:
-        cause = " ".join(str(error).split("\nLINE ")[0].split())
+        cause = without_excerpt(error)
         raise ForensicsError(
             f"the query failed: {cause} (the views are logs, events, objects, jobs, coverage and those in docs/sql.md)"
         ) from error
+
+
+def _execute(engine: Engine, statement: str, parameters: Parameters | None) -> duckdb.DuckDBPyConnection:
+    with refusing_other_paths(statement):
+        return engine.execute(statement, parameters)
 
 
 def query(

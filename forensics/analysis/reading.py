@@ -152,7 +152,7 @@ class Reading:
         return Files(self._store, self._question.cluster, self._inspector, self._scratch)
 
     def _connect(self, share: float = 1) -> AbstractContextManager[Engine]:
-        return connect(round(self._megabytes * share), self._places)
+        return connect(round(self._megabytes * share), self._places, self._store.globs())
 
     def _start_over(self) -> None:
         self._ledger = None

@@ -21,6 +21,8 @@ from forensics.store.schema import TABLES, Table, check_version
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+_ALL_FOLDERS = ("**", "*/**", "*/*", "*/day=*")
+
 
 @dataclass(frozen=True)
 class StoredFile:
@@ -117,6 +119,10 @@ class Store:
         linked = map(os.path.realpath, filter(os.path.islink, local))
         places.update(path.rpartition("/")[0] for path in (*local, *linked))
         return places | (self.overlay.places(()) if self.overlay else set())
+
+    def globs(self) -> list[str]:
+        """The usual ways to name the files of all tables at once. The root is no place, as it may hold anything."""
+        return [] if self.remote else [f"{self.root}/{folders}/*.parquet" for folders in _ALL_FOLDERS]
 
     def duckdb_paths(self, connection: "DuckDBPyConnection", files: Sequence[StoredFile]) -> list[str]:
         """What to give `read_parquet` on that connection."""

@@ -78,6 +78,23 @@ def test_no_other_file_is_read(store, tmp_path, sql):
     assert PRIVATE not in str(refusal.value)
 
 
+def test_a_glob_of_the_whole_store_opens_its_own_files_and_no_other(store, tmp_path):
+    def count(path, column="*"):
+        return query(store, f"SELECT count({column}) FROM read_parquet('{path}', union_by_name = true)").rows
+
+    assert count(f"{store.root}/**/*.parquet") == count(f"{store.root}/*/*/*.parquet") == [(2,)]
+    with pytest.raises(ForensicsError, match=r"the query failed.*no_such_column"):
+        count(f"{store.root}/**/*.parquet", "no_such_column")
+    for stranger in (tmp_path / "other.parquet", tmp_path / "store/other.parquet"):
+        shutil.copy(store.files("logs")[0].path, stranger)
+    for path in ("**/*.parquet", "other.parquet", "../other.parquet", "logs/none.parquet"):
+        with pytest.raises(ForensicsError, match="sees only the store"):
+            count(f"{store.root}/{path}")
+    for source in ("read_parquet", "parquet_metadata"):
+        with pytest.raises(ForensicsError, match="sees only the store"):
+            query(store, f"FROM {source}('{store.root}/**/*.parquet')")
+
+
 def test_duckdb_itself_refuses_whatever_the_check_might_miss(store, tmp_path, monkeypatch):
     monkeypatch.setenv("HTTP_PROXY", f"http://user:{PRIVATE}@127.0.0.1:1")
     with open_reading(store, Question()) as reading, reading.engine.connection.cursor() as cursor:

@@ -134,10 +134,10 @@ Connect = Callable[[], AbstractContextManager[Engine]]
 
 
 @contextmanager
-def connect(megabytes: int = MEGABYTES, places: Iterable[str] = ()) -> Iterator[Engine]:
+def connect(megabytes: int = MEGABYTES, places: Iterable[str] = (), globs: Iterable[str] = ()) -> Iterator[Engine]:
     """Its SQL can reach no file outside the folders `places`."""
     with (
         tempfile.TemporaryDirectory(prefix="forensics-") as spill,
-        confined(places, {"temp_directory": spill, "memory_limit": f"{megabytes}MB"}) as connection,
+        confined(places, {"temp_directory": spill, "memory_limit": f"{megabytes}MB"}, globs) as connection,
     ):
         yield Engine(connection)
