@@ -2,12 +2,14 @@
 WITH incidents AS (FROM incidents_by_period SEMI JOIN blamed_period USING (number)),
 
 served AS (
-    SELECT job_key, runner, is_hosted, knows_scale_sets, len(candidates) > 1 AS is_ambiguous, candidate.scale_set, candidate.cluster
+    SELECT
+        job_key, runner, knows_scale_sets, len(candidates) > 1 AS is_ambiguous, candidate.scale_set, candidate.cluster,
+        is_hosted OR stands_for_run(known_from, job_id, has_started) AS is_out_of_reach
     FROM (SELECT *, unnest(if(candidates = [], [NULL], candidates)) AS candidate FROM period_jobs WHERE NOT is_carried_over)
 ),
 
--- GitHub's own runners are out of reach of any fault but one that names the job.
-ours AS (FROM served WHERE NOT is_hosted),
+-- GitHub's own runners, and an attempt with no jobs, are out of reach of any fault but one that names the job.
+ours AS (FROM served WHERE NOT is_out_of_reach),
 
 shared AS (FROM incidents WHERE job_key IS NULL AND struck_runner IS NULL),
 

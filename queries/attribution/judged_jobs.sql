@@ -41,6 +41,7 @@ SELECT
     CASE
         WHEN is_carried_over THEN 'carried-over'
         WHEN causes IS NOT NULL THEN 'diagnosed'
+        WHEN stands_for_run(known_from, job_id, has_started) THEN 'no-jobs'
         WHEN NOT has_started THEN CASE WHEN is_hosted THEN 'hosted-waiting' WHEN status = 'completed' THEN 'never-started' ELSE 'waiting' END
         WHEN is_hosted THEN 'hosted'
         WHEN may_be_struck THEN 'suspect'

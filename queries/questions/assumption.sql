@@ -2,7 +2,7 @@
 WITH run AS (
     SELECT
         count(*) = 0 AS is_unknown,
-        min(queued_at) FILTER (NOT has_started AND NOT is_hosted AND candidates = []) AS unplaced_since,
+        min(queued_at) FILTER (NOT has_started AND NOT is_hosted AND candidates = [] AND NOT stands_for_run(known_from, job_id, has_started)) AS unplaced_since,
         min(queued_at) FILTER (NOT has_started AND completed_at IS NULL) AS waiting_since
     FROM candidate_jobs
 ),

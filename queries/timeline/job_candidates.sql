@@ -35,7 +35,7 @@ matched AS (FROM by_runner UNION FROM by_labels),
 by_flag AS (
     SELECT job_key, unnest(assumed_scale_sets) AS scale_set
     FROM known_jobs ANTI JOIN matched USING (job_key)
-    WHERE NOT has_started AND NOT looks_hosted
+    WHERE NOT has_started AND NOT looks_hosted AND NOT stands_for_run(known_from, job_id, has_started)
 )
 
 SELECT job_key, scale_set, count(*) OVER (PARTITION BY job_key) > 1 AS is_ambiguous

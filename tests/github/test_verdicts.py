@@ -31,6 +31,7 @@ NO_SPACE = "cp: error writing 'out.bin': No space left on device"
 SECRET = "ghp_" + "a1B2" * 9
 # Each run's jobs are of one kind, so that one question to GitHub serves many cases.
 FAILED, HELD, GATED, HEALTHY, OTHER, PUBLIC, TWO_GATES, IMPORTED, REOPENED, APPROVED, STALE = range(1, 12)
+RERUN, BROKEN = 12, 13
 
 
 class World:
@@ -158,6 +159,16 @@ class World:
         pending = [deployment("eu", "monalisa"), deployment("us", minutes=5)]
         self.hub.routes[f"{REPO}/actions/runs/{TWO_GATES}/pending_deployments"] = pending
 
+    def reruns(self):
+        """Their first attempts went well, and their second have no jobs."""
+        again = {"run_attempt": 2, "run_started_at": stamp(900), "updated_at": stamp(901)}
+        for run, state in (
+            (RERUN, {"status": "queued"}),
+            (BROKEN, {"status": "completed", "conclusion": "startup_failure"}),
+        ):
+            self.scenario.job(run, ["ubuntu-latest"], 10, 12, f"GitHub Actions {run}", "success")
+            answers.serve_run(self.hub, run, **again, **state)
+
     def gh_run_view(self):
         """Two jobs that were lost in the same second, and one whose step had failed before."""
         ended = {"status": "completed", "conclusion": "failure", "startedAt": stamp(604), "completedAt": stamp(900)}
@@ -182,8 +193,8 @@ class World:
         notes = gather_run(self.scenario.store, Sources(self.scenario.store.address), question).notes
         return SimpleNamespace(notes=notes, paths=[path for path, _ in self.hub.requests])
 
-    def explain(self, run=None, job=None):
-        with open_case(self.scenario.store, Question(run_id=run, job_id=job)) as case:
+    def explain(self, run=None, job=None, **more):
+        with open_case(self.scenario.store, Question(run_id=run, job_id=job, **more)) as case:
             return case.explain()
 
 
@@ -198,6 +209,7 @@ def world(tmp_path_factory):
     world.failures()
     world.holds()
     world.gates()
+    world.reruns()
     world.gh_run_view()
     world.publish()
     with pytest.MonkeyPatch.context() as patch:
@@ -206,6 +218,8 @@ def world(tmp_path_factory):
         patch.setenv("NO_PROXY", "127.0.0.1")
         patch.setattr("forensics.github.follow_up.MOST_FAILED_JOBS", 30)
         world.asked = {run: world.ask(run) for run in (FAILED, GATED, HEALTHY, OTHER, PUBLIC, TWO_GATES)}
+        for run in (RERUN, BROKEN):
+            world.ask(run)
         set_clock(patch, 300)
         world.asked |= {run: world.ask(run) for run in (REOPENED, STALE)}
         set_clock(patch, END)  # the listeners' polls must reach this far
@@ -421,3 +435,18 @@ def test_an_anonymized_report_has_its_own_runs_answers_without_their_names(world
     assert report.warnings == []
     assert all(stand_in in report.files["report.md"] for stand_in in ("env-1", "reviewer-1", "reviewer-2"))
     assert not [word for word in ("monalisa", "night-owls", '"release"', "Shut Door", "-lssl") if word in everything]
+
+
+@pytest.mark.parametrize(
+    ("run", "scale_set", "why"),
+    [
+        (RERUN, None, "not created any yet"),
+        (RERUN, "crowded", "not created any yet"),
+        (BROKEN, None, "could not start"),
+    ],
+)
+def test_an_attempt_without_jobs_says_so_and_points_nowhere_in_arc(world, run, scale_set, why):
+    said = world.explain(run, scale_set=scale_set)
+    assert said.summary.startswith("Attempt 2 has no jobs") and why in said.summary
+    assert not said.findings and not any(one.broken_link for one in (said, *said.jobs))
+    assert ["run's page" in step.why for step in said.next_steps] == [True]

@@ -2,6 +2,7 @@
 
 import shlex
 
+from forensics.analysis.answers.outcomes import latest_without_jobs
 from forensics.analysis.sql.engine import Row
 from forensics.explanation import Gap, NextStep
 from forensics.question import Question
@@ -30,6 +31,8 @@ def next_steps(question: Question, overview: Row, jobs: list[Row]) -> list[NextS
     run = str(question.run_id) if question.run_id else "RUN_URL"
     if question.names_run and not jobs:
         return _for_unknown_run(question, overview, run)
+    if question.names_run and (attempt := latest_without_jobs(jobs)):
+        return [_for_attempt_without_jobs(attempt, run)]
     if overview["has_failed_step"] and not question.names_run and not overview["known_scale_sets"]:
         why = "Correct the step that failed. If you still suspect its runner, look at the cluster."
         return [NextStep(why, "forensics explain RUN_URL --live")]
@@ -41,7 +44,7 @@ def next_steps(question: Question, overview: Row, jobs: list[Row]) -> list[NextS
         steps.append(
             NextStep("Name the run that was slow, so that its own wait can be examined.", "forensics explain RUN_URL")
         )
-    elif any(job["scale_set"] is None and not job["is_hosted"] for job in jobs) and overview["has_cluster_data"]:
+    elif any(map(_lacks_scale_set, jobs)) and overview["has_cluster_data"]:
         steps.append(
             NextStep("Name the scale set that should serve the job.", f"forensics explain {run} --scale-set NAME")
         )
@@ -49,6 +52,22 @@ def next_steps(question: Question, overview: Row, jobs: list[Row]) -> list[NextS
     steps.append(NextStep("If it is still happening, look at the cluster now.", f"{again} --live"))
     steps.append(NextStep("Keep recording, so that next time the pods' logs outlive the pods.", "forensics collect"))
     return steps
+
+
+def _lacks_scale_set(job: Row) -> bool:
+    return job["scale_set"] is None and not job["is_hosted"] and job["outcome"] != "no-jobs"
+
+
+def _for_attempt_without_jobs(attempt: Row, run: str) -> NextStep:
+    if attempt["conclusion"] is None:
+        return NextStep(
+            "See on the run's page what it waits for, and ask again once it has jobs.", f"forensics explain {run}"
+        )
+    if attempt["conclusion"] == "startup_failure":
+        return NextStep(
+            "Read GitHub's error on the run's page, and correct the workflow or the setting that it names.", None
+        )
+    return NextStep("See on the run's page why it ended, and run it again if you need it.", None)
 
 
 def _for_unknown_run(question: Question, overview: Row, run: str) -> list[NextStep]:

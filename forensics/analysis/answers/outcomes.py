@@ -23,6 +23,17 @@ _SENTENCES = {
     "never-started": "Ended without ever getting a runner, and the data shows no cause.",
     "waiting": "Has no runner yet, and the data shows no cause.",
 }
+_WHY_NO_JOBS = {
+    None: "GitHub has not created any yet",
+    "startup_failure": "GitHub could not start its workflow (startup_failure)",
+    "cancelled": "it was cancelled before GitHub created any",
+}
+
+
+def latest_without_jobs(jobs: list[Row]) -> Row | None:
+    """The row that stands in for the run's latest attempt, if that has no jobs and no gate holds it."""
+    latest = max(jobs, key=lambda job: job["attempt"] or 1, default=None)
+    return latest if latest and latest["outcome"] == "no-jobs" else None
 
 
 def job_from(row: Row, link: BrokenLink | None = None) -> Job:
@@ -45,6 +56,10 @@ def job_from(row: Row, link: BrokenLink | None = None) -> Job:
 def _sentence(row: Row) -> str:
     if row["outcome"] == "diagnosed":
         return f"{_fate(row)}; cause: {', '.join(row['causes'])}."
+    if row["outcome"] == "no-jobs":
+        subject = f"Attempt {row['attempt']}" if (row["attempt"] or 1) > 1 else "The run"
+        why = _WHY_NO_JOBS.get(row["conclusion"], f"GitHub ended it ({row['conclusion']}) without creating any")
+        return f"{subject} has no jobs, so ARC was not asked for a runner: {why}."
     step = f'its own step "{row["failed_step"]}" failed' if row["failed_step"] else "failed in its own steps"
     usual = row["usual_stage_seconds"]
     return _SENTENCES[row["outcome"]].format(

@@ -1,6 +1,6 @@
 """The verdict in one sentence."""
 
-from forensics.analysis.answers.outcomes import HEALTHY, job_from
+from forensics.analysis.answers.outcomes import HEALTHY, job_from, latest_without_jobs
 from forensics.analysis.sql.engine import Row
 from forensics.explanation import BrokenLink, Evidence, Finding, Verdict
 from forensics.question import Question
@@ -17,6 +17,8 @@ def summary(
 ) -> str:
     if verdict == "diagnosed":
         return _diagnosis(question, findings)
+    if question.names_run and (attempt := latest_without_jobs(jobs)):
+        return job_from(attempt).outcome
     if question.names_run and verdict == "inconclusive" and link and _says_more(link, findings):
         return f"No known cause is proven. {link.summary}"
     if verdict == "inconclusive" and findings:
@@ -82,7 +84,8 @@ def _of_run(question: Question, jobs: list[Row]) -> str:
     if worst["outcome"] == "normal":
         return "The job started normally." if len(jobs) == 1 else f"All {len(jobs)} jobs started normally."
     outcome = job_from(worst).outcome
-    return outcome if outcome.startswith("ARC") else f"The job {outcome[0].lower()}{outcome[1:]}"
+    has_subject = worst["outcome"] in ("user-failure", "no-jobs")
+    return outcome if has_subject else f"The job {outcome[0].lower()}{outcome[1:]}"
 
 
 def _without_a_cause(subject: str, overview: Row, odd_lines: list[Evidence]) -> str:

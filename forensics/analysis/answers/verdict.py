@@ -8,7 +8,7 @@ from forensics.analysis.answers.commands import Aim
 from forensics.analysis.answers.findings import evidence_from, finding_from
 from forensics.analysis.answers.links import link_from, where_to_look
 from forensics.analysis.answers.newer_arc import newer_arc_notes
-from forensics.analysis.answers.outcomes import HEALTHY, job_from
+from forensics.analysis.answers.outcomes import HEALTHY, job_from, latest_without_jobs
 from forensics.analysis.answers.summary import summary, with_losses
 from forensics.analysis.reading import Reading
 from forensics.analysis.sql.engine import Row
@@ -38,7 +38,9 @@ def assemble(reading: Reading, question: Question) -> Explanation:
         verdict = "inconclusive"
     link_rows = _broken_links(reading)
     links = {row["job_key"]: link_from(row) for row in link_rows}
-    worst_link = next(iter(links.values()), None)
+    if verdict != "diagnosed" and question.names_run and latest_without_jobs(job_rows):
+        link_rows = []  # an earlier attempt keeps its links, but they do not speak for the run
+    worst_link = links[link_rows[0]["job_key"]] if link_rows else None
     jobs = [job_from(row, links.get(row["job_key"])) for row in job_rows]
     odd_lines = [evidence_from(row) for row in unclaimed[:_MOST_UNCLAIMED]]
     left_out = {
