@@ -41,7 +41,7 @@ CHAIN = (
     "job-ended",
 )
 
-DAMAGED_FILE = "damaged file"  # how such a gap's reason begins; attribution/doubted_by_loss.sql knows it too
+DAMAGED_FILE = "damaged file"  # how such a gap's reason begins; tables/is_loss.sql knows it too
 
 _FROM = {"json": "from"}
 _TO = {"json": "to"}

@@ -25,7 +25,7 @@ Progress shows once work has taken two seconds: a bar on a terminal, and elsewhe
 | Exit code | Meaning |
 |---|---|
 | 0 | Answered, whatever the verdict |
-| 1 | Could not answer; one line names the cause and the way out |
+| 1 | Could not answer, or `--check` could not see past a damaged file; one line names the cause and the way out |
 | 2 | Wrong usage |
 | 3 | `explain --check` found a cause |
 | 130 | Stopped by Ctrl-C |
