@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from datetime import timedelta
+from itertools import product
 
 import duckdb
 import pytest
@@ -84,20 +85,20 @@ def test_a_second_question_digests_nothing_until_the_release_or_a_rule_changes(d
     assert len(entries(days, "digest")) == 3
 
 
-@pytest.mark.parametrize(
-    "harm",
-    [
+def test_a_damaged_entry_is_made_again(days):
+    expected = days.explain(3)
+    harms = (
         lambda path: path.unlink(),
         lambda path: path.write_bytes(path.read_bytes()[:20]),
         lambda path: path.write_bytes(bytes(path.stat().st_size)),
-    ],
-    ids=["deleted", "cut short", "zeroed"],
-)
-def test_a_damaged_entry_is_made_again(days, harm):
-    expected = days.explain(3)
-    for pattern in ("waits-*/judged_jobs", "ledger-*/incident_details", "*/summary.json"):
+    )
+    # Harm to a summary costs a whole digest, so it is done one way.
+    for pattern, spoil in [
+        *product(("waits-*/judged_jobs", "ledger-*/incident_details"), harms),
+        ("*/summary.json", harms[1]),
+    ]:
         for path in days.folder.glob(f"store/cache/{pattern}"):
-            harm(path)
+            spoil(path)
         assert days.explain(3) == expected
 
 

@@ -1,5 +1,6 @@
 """The HTML page in headless Chromium."""
 
+import os
 import shutil
 from dataclasses import replace
 
@@ -19,7 +20,8 @@ def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     assert chromium, "these tests need Chromium on PATH"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET, "--disable-gpu", "--no-first-run"])
+        flags = [*QUIET, "--disable-gpu", "--no-first-run"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags, env={**os.environ, "LD_PRELOAD": ""})
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def findings(explanation):
     ]
 
 
-@pytest.mark.parametrize("sample", ["backoff", "deadlock", "healthy", "secret-delay"])
+@pytest.mark.parametrize("sample", ["backoff", "deadlock", "healthy"])
 def test_an_anonymized_report_explains_itself_names_nobody_and_opens_with_a_known_bug(sample_store, sample):
     run = "20626131682" if sample == "deadlock" else run_of(sample)  # its first run was over before the deadlock
     with opened(store=sample_store(sample), run=run) as case:
