@@ -14,6 +14,7 @@ from forensics.redaction.sieve import suspects
 _VOCABULARY = frozenset({"capture", "change", "format", "kind", "level"})
 _STREAM_COLUMNS = ("capture", "pod", "container")
 _MOST_OPEN_STREAMS = 10_000
+_MOST_REMEMBERED = 1000
 
 _Key = tuple[str | None, ...]
 
@@ -26,6 +27,7 @@ class RowRedactor:
         self._text = for_output(extra_patterns)
         self._body = BodyRedactor(self._text)
         self._streams: dict[_Key, Stream] = {}
+        self._clean_values: set[str] = set()  # of the last batch's short columns
 
     def __call__(self, rows: pl.DataFrame) -> pl.DataFrame:
         texts = [name for name, kind in rows.schema.items() if kind == pl.String and name not in _VOCABULARY]
@@ -45,8 +47,11 @@ class RowRedactor:
         if not names:
             return []
         values = pl.concat([rows[name].unique() for name in names]).drop_nulls()
+        if len(values) <= _MOST_REMEMBERED and self._clean_values.issuperset(values):
+            return []
         picked = values.filter(self._suspect(values))
         changes = {value: shown for value in picked if (shown := self._text(value)) != value}
+        self._clean_values = set(values.head(_MOST_REMEMBERED)) - set(changes)
         return [rows[name].replace(changes) for name in names] if changes else []
 
     def _suspect(self, texts: pl.Series) -> pl.Series:

@@ -13,9 +13,10 @@ from forensics.redaction.rule import LINE_PREFIX
 from forensics.redaction.spelling import COLOUR
 from forensics.redaction.token_rules import LAST_TOKEN_RULES, TOKEN_RULES
 
+_CLOCK = r"T[0-9]{2}:[0-9:.]{5,15}Z"
 # What differs from one repeat of a line to the next, and one example of each. No rule tells two of a kind apart.
 _VARYING = {
-    r"20[0-9]{2}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,9})?Z": "2026-03-02T10:00:16Z",
+    _CLOCK: "T10:00:16Z",
     r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}": "5f0c9e1a-b7d4-4c1e-9a55-0123456789ab",
     r"-runner-[b-df-hj-np-tv-xz24-9]{5}": "-runner-9qz4m",
 }
@@ -43,20 +44,29 @@ _SIEVES = (
 
 
 def suspects(texts: pl.Series) -> pl.Series:
-    """True for every text that would change, or open a block."""
-    picked = _sieved(texts)
-    if not picked.any():
-        return picked
-    places = picked.arg_true()
-    lines = pl.DataFrame({"place": places, "text": texts.gather(places).str.replace_all(_UNSEEN, "")})
-    lines = lines.with_columns(pl.col("text").str.split("\n")).explode("text")
-    places = lines.filter(_sieved(lines["text"]))["place"].unique()
-    # An error that names a token may fill a log, so each wording is tried once.
-    wordings = texts.gather(places)
+    """True for every text that would change, or open a block. Most of a log repeats but for its time."""
+    timeless = texts.str.replace(_CLOCK, _VARYING[_CLOCK])
+    distinct = timeless.unique()
+    picked = _confirmed(distinct.filter(_sieved(distinct)))
+    if picked.is_empty():
+        return pl.repeat(False, len(texts), eager=True)
+    return timeless.is_in(picked.implode()).fill_null(False)
+
+
+def _confirmed(texts: pl.Series) -> pl.Series:
+    """An error that names a token may fill a log, so each of its wordings is tried once."""
+    if texts.is_empty():
+        return texts
+    if texts.str.contains(rf"{_UNSEEN}|\n").any():
+        lines = pl.DataFrame({"whole": texts, "line": texts.str.replace_all(_UNSEEN, "").str.split("\n")}).explode(
+            "line"
+        )
+        texts = lines.filter(_sieved(lines["line"]))["whole"].unique()
+    wordings = texts
     for pattern, example in _VARYING.items():
         wordings = wordings.str.replace_all(pattern, example)
     harmless = [text for text in wordings.unique() if len(text) <= _LONGEST_REMEMBERED and _is_harmless(text)]
-    return pl.int_range(len(texts), eager=True).is_in(places.filter(~wordings.is_in(harmless)).implode())
+    return texts.filter(~wordings.is_in(harmless))
 
 
 def _sieved(texts: pl.Series) -> pl.Series:
