@@ -7,10 +7,11 @@ from forensics.render.page_data import PageData
 from forensics.render.templates import render
 from forensics.story import StoryLine
 
-_SCRIPTS = ("data.js", "log.js", "drawing.js", "timeline.js", "page.js")
+_SCRIPTS = ("controls.js", "data.js", "log.js", "drawing.js", "timeline.js", "page.js")
 
 
-def to_html(explanation: Explanation, story: Sequence[StoryLine]) -> str:
+def to_html(explanation: Explanation, story: Sequence[StoryLine], *, home: str | None = None) -> str:
+    """`home` is the address of the fleet's page, where there is one."""
     return render(
         "page.html.j2",
         styles=("page.css",),
@@ -18,4 +19,5 @@ def to_html(explanation: Explanation, story: Sequence[StoryLine]) -> str:
         explanation=explanation,
         today=explanation.as_of,
         data=PageData(explanation, story),
+        home=home,
     )

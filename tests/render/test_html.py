@@ -46,3 +46,8 @@ def test_odd_lines_lead_only_where_there_is_no_cause():
     assert "<dt>" not in page
     page = to_html(diagnosed(), [])
     assert page.index('id="causes"') < page.index('id="unclaimed"')
+
+
+def test_only_a_page_with_a_home_links_to_the_fleet():
+    assert 'href="/?a=1&amp;b=&#34;">The fleet</a>' in to_html(diagnosed(), [], home='/?a=1&b="')
+    assert "The fleet" not in to_html(diagnosed(), [])

@@ -1,4 +1,3 @@
-"use strict";
 // The page's data. A line is known by its place: its number in every column, in order of time.
 
 const byId = (id) => document.getElementById(id);

@@ -52,41 +52,22 @@ function repaint() {
   timeline.update();
 }
 
-function switchTheme() {
-  const { dataset } = document.documentElement;
-  const now = dataset.theme ?? (prefersDark.matches ? "dark" : "light");
-  dataset.theme = now === "dark" ? "light" : "dark";
-  repaint();
-}
-
-/** Where the browser refuses the clipboard, the command is left selected. */
-async function copyCommand(button) {
-  const command = button.previousElementSibling;
-  getSelection().selectAllChildren(command);
-  try {
-    await navigator.clipboard.writeText(command.textContent);
-    button.textContent = "Copied";
-  } catch {
-    button.textContent = "Selected";
-  }
-  setTimeout(() => (button.textContent = "Copy"), 1500);
-}
-
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-prefersDark.addEventListener("change", repaint);
+addEventListener("themechange", repaint);
 
 const BUTTONS = {
-  "#theme": switchTheme,
   "#earlier": () => timeline.pan(-0.4),
   "#later": () => timeline.pan(0.4),
   "#zoom-in": () => timeline.zoom(0.5),
   "#zoom-out": () => timeline.zoom(2),
   "#zoom-reset": () => timeline.view(...timeline.home),
-  ".quote": (button) => openLine(Number(button.dataset.place)),
-  ".copy": copyCommand,
 };
 for (const [selector, act] of Object.entries(BUTTONS)) {
   for (const button of document.querySelectorAll(selector)) button.addEventListener("click", () => act(button));
+}
+for (const quote of document.querySelectorAll(".quote")) {
+  const open = () => openLine(Number(quote.dataset.place));
+  quote.addEventListener("click", () => getSelection().containsNode(quote, true) && String(getSelection()) || open());
+  quote.addEventListener("keydown", (event) => event.key === "Enter" && open());
 }
 for (const id of [...Object.keys(FILTERS), "in-view"]) byId(id).addEventListener("input", filter);
 byId("search").addEventListener("keydown", (event) => {
