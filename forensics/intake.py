@@ -29,6 +29,11 @@ class Intake:
     def flush(self) -> None:
         self._writer.flush()
 
+    @property
+    def spooled_rows(self) -> int:
+        """The rows that are safe on local disk and wait for the bucket. Any thread may ask."""
+        return self._writer.spooled_rows
+
     def __enter__(self) -> Self:
         return self
 

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
@@ -11,6 +12,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
+from forensics.errors import ForensicsError
 from forensics.times import parse_duration, parse_moment
 
 DEFAULT_STORE = ".forensics"
@@ -109,6 +111,39 @@ class KubeOptions:
         list[str] | None,
         typer.Option("--namespace", "-n", metavar="NS", help="Only this namespace's runners. Repeatable."),
     ] = None
+
+
+@dataclass(frozen=True)
+class AppOptions:
+    """The GitHub App to sign in as."""
+
+    github_app_id: Annotated[
+        str | None, typer.Option(metavar="ID", help="Ask GitHub as this App. Default: FORENSICS_GITHUB_APP_ID")
+    ] = None
+    github_app_key: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The App's private key. Default: FORENSICS_GITHUB_APP_KEY_FILE")
+    ] = None
+    github_app_installation_id: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Default: FORENSICS_GITHUB_APP_INSTALLATION_ID, or it is looked up."),
+    ] = None
+
+    def apply(self) -> None:
+        """Checks the flags and variables, and makes them hold for this process and its children."""
+        from forensics.github import app
+
+        given = {
+            app.ID_VARIABLE: self.github_app_id,
+            app.KEY_VARIABLE: self.github_app_key,
+            app.INSTALLATION_VARIABLE: self.github_app_installation_id,
+        }
+        os.environ.update({name: value for name, value in given.items() if value})
+        try:
+            if configured := app.configured_app():
+                configured.jwt()
+                os.environ[app.KEY_VARIABLE] = str(configured.key_file.absolute())  # a rotated link must stay a link
+        except app.UnusableApp as error:
+            raise ForensicsError(error) from None
 
 
 LiveOption = Annotated[

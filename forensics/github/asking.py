@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from forensics.github.client import Client
-from forensics.parsers.rows.job_lines import JOB_LINE_COLUMNS
+from forensics.parsers.base.values import Document, list_of
+from forensics.parsers.rows.job_lines import JOB_LINE_COLUMNS, unfinished_step
 from forensics.parsers.rows.records import Row
 
 
@@ -28,6 +29,10 @@ class Request:
     send: Callable[[Client], Found]
 
 
+def source_of_run(job: Row) -> str:
+    return "/".join(filter(None, (job["host"], job["repository"], f"actions/runs/{job['run_id']}")))
+
+
 def source_of(job: Row, part: str) -> str:
     return f"{job['source']}/job/{job['job_id']}/{part}"
 
@@ -36,6 +41,11 @@ def sourced(job: Row, part: str, lines: Sequence[Row]) -> list[Row]:
     """The capture is the same each time, so that readers show an answer once however often it was stored."""
     origin = {"capture": f"github-{job['job_id']}-{part}", "source": source_of(job, part)}
     return [{"line": number, **line, **origin} for number, line in enumerate(lines, start=1)]
+
+
+def unfinished_steps(row: Row, job: Document) -> list[Row]:
+    lines = (unfinished_step(row, step) for step in list_of(job.get("steps")))
+    return sourced(row, "steps", [line | {"line": number} for number, line in enumerate(lines, start=1) if line])
 
 
 def as_frame(lines: Sequence[Row]) -> pl.DataFrame:

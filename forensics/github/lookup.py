@@ -10,15 +10,13 @@ from itertools import groupby, islice
 
 import polars as pl
 
-from forensics.github.asking import sourced
+from forensics.github.asking import source_of_run, unfinished_steps
 from forensics.github.attempts import Json, attempt_of, with_newest_attempt
 from forensics.github.client import Client
 from forensics.github.refusals import GitHubError, NotFound
 from forensics.github.repositories import Candidate, candidates
 from forensics.github.tokens import how_to_sign_in
-from forensics.parsers.base.values import list_of
 from forensics.parsers.rows.github import JOB_COLUMNS, job_row
-from forensics.parsers.rows.job_lines import unfinished_step
 from forensics.parsers.rows.records import Row
 from forensics.question import Question
 from forensics.times import format_time, now
@@ -147,19 +145,14 @@ def _recent_runs(client: Client, repository: str, since: datetime, until: dateti
 def _answer(origin: Candidate, jobs: list[Json], notes: list[str]) -> Answer:
     shared = {"capture": os.urandom(8).hex(), "time": now(), "host": origin.host, "repository": origin.repository}
     rows = [
-        row | shared | {"line": line, "source": f"{origin.host}/{origin.repository}/actions/runs/{row['run_id']}"}
+        row | shared | {"line": line, "source": source_of_run(row | shared)}
         for line, row in enumerate(map(job_row, jobs), start=1)
     ]
-    unfinished = [(row, steps) for row, job in zip(rows, jobs, strict=True) if (steps := _unfinished_steps(row, job))]
+    unfinished = [(row, steps) for row, job in zip(rows, jobs, strict=True) if (steps := unfinished_steps(row, job))]
     lines = [line for row, steps in unfinished if not _has_just_ended(row) for line in steps]
     if any(_has_just_ended(row) for row, _ in unfinished):
         notes = [*notes, "A job ended seconds ago, and GitHub may not have all its steps yet; ask again in a minute."]
     return Answer(pl.DataFrame(rows, schema=JOB_COLUMNS), notes, origin.repository, origin, lines)
-
-
-def _unfinished_steps(row: Row, job: Json) -> list[Row]:
-    lines = (unfinished_step(row, step) for step in list_of(job.get("steps")))
-    return sourced(row, "steps", [line | {"line": number} for number, line in enumerate(lines, start=1) if line])
 
 
 def _has_just_ended(row: Row) -> bool:
@@ -178,6 +171,8 @@ def _not_found(client: Client, tried: list[Candidate], question: Question) -> st
 
 
 def _access_hint(client: Client) -> str:
+    if client.is_app:
+        return "the GitHub App is not installed there, or lacks Actions: read"
     if client.signed_in:
         return "the token has no access there (it needs Actions: read, or the repo scope)"
     return f"it is private, and no token was found ({how_to_sign_in(client.host)})"

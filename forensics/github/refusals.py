@@ -7,11 +7,15 @@ from datetime import UTC, datetime
 import httpx
 
 from forensics.github.tokens import how_to_sign_in
-from forensics.times import format_time
+from forensics.parsers.base.stamps import parse_stamp
+from forensics.times import format_time, now
 
 _LONGEST_REASON = 400
 _LACKS_PERMISSION = re.compile(r"(?i)^$|^forbidden$|not accessible by|must (?:have|be an?)\b.*(?:admin|access)|scope")
 _PAGE_REASON = re.compile(r"(?is)<(?:title|code)>([^<]*)<")  # a gateway's page, or a storage service's error
+_PERMISSION = re.compile(r"([a-z_]{1,50})=(read|write|admin)")
+_OFFLINE_ADVICE = re.compile(r"(?:, or|; to go on without it,|;) pass --offline$")
+_CHECK_APP = "check that its id and key belong together and to {host} (else set GH_HOST), and this machine's clock"
 
 
 class GitHubError(Exception):
@@ -22,6 +26,13 @@ class NotFound(GitHubError):
     pass
 
 
+class RateLimited(GitHubError):
+    def __init__(self, ends_at: float, way_out: str) -> None:
+        moment = format_time(datetime.fromtimestamp(ends_at, UTC).replace(tzinfo=None))
+        super().__init__(f"its rate limit is used up until {moment}; {way_out}")
+        self.ends_at = ends_at  # in seconds since 1970
+
+
 class Forbidden(GitHubError):
     """The token lacks a permission."""
 
@@ -30,14 +41,15 @@ class Forbidden(GitHubError):
         self.answer = answer
 
 
-def refusal(response: httpx.Response, host: str, *, signed_in: bool) -> GitHubError:
-    status, reason, sign_in = response.status_code, reason_in(response), how_to_sign_in(host)
+def refusal(response: httpx.Response, host: str, *, signed_in: bool, is_app: bool = False) -> GitHubError:
+    status, reason = response.status_code, reason_in(response)
+    sign_in = _CHECK_APP.format(host=host) if is_app else how_to_sign_in(host)
     answer = f"{status}: {reason}" if reason else str(status)
     if status == httpx.codes.UNAUTHORIZED:
-        return GitHubError(f"it {'rejected the token' if signed_in else 'needs a token'} ({answer}); {sign_in}")
+        what = "rejected the GitHub App" if is_app else "rejected the token" if signed_in else "needs a token"
+        return GitHubError(f"it {what} ({answer}); {sign_in}")
     if resumes := _rate_limit_end(response):
-        way_out = "try again then" if signed_in else f"for a higher one, {sign_in}"
-        return GitHubError(f"its rate limit is used up until {resumes}; {way_out}")
+        return RateLimited(resumes, "try again then" if signed_in else f"for a higher one, {sign_in}")
     if status != httpx.codes.FORBIDDEN:
         said, way_out = f" ({reason})" if reason else "", "try again later, or " if response.is_server_error else ""
         return GitHubError(f"it answered {status} {response.reason_phrase}{said}; {way_out}pass --offline")
@@ -48,10 +60,31 @@ def refusal(response: httpx.Response, host: str, *, signed_in: bool) -> GitHubEr
     elif _json_of(response) is None:
         way_out = "that is not how GitHub's API answers, so check the proxy or firewall"
     elif _LACKS_PERMISSION.search(reason):
-        return Forbidden(answer, "the token needs Actions: read, or the repo scope" if signed_in else sign_in)
+        return Forbidden(answer, _needed_permission(response, is_app=is_app) if signed_in else sign_in)
     else:
         way_out = "to go on without it, pass --offline"
     return GitHubError(f"it refused access ({answer}); {way_out}")
+
+
+def _needed_permission(response: httpx.Response, *, is_app: bool) -> str:
+    accepted = response.headers.get("x-accepted-github-permissions", "").partition(";")[0]
+    stated = [f"{name.replace('_', ' ').capitalize()}: {level}" for name, level in _PERMISSION.findall(accepted)]
+    is_check = response.request.method != "GET" and "/check-runs" in response.request.url.path
+    needed = " and ".join(stated) or ("Checks: write" if is_check else "Actions: read")
+    if is_app:
+        return f"the GitHub App needs {needed}"
+    if is_check:
+        return f"this takes a GitHub App with {needed}"
+    return f"the token needs {needed}, or the repo scope"
+
+
+def without_offline(error: GitHubError) -> str:
+    """Its message, for work that --offline is no way around."""
+    return _OFFLINE_ADVICE.sub("", str(error))
+
+
+def server_time(response: httpx.Response) -> datetime:
+    return parse_stamp(response.headers.get("date")) or now()
 
 
 def reason_in(response: httpx.Response) -> str:
@@ -80,15 +113,13 @@ def _json_of(response: httpx.Response) -> dict[str, object] | None:
     return body if isinstance(body, dict) else None
 
 
-def _rate_limit_end(response: httpx.Response) -> str | None:
+def _rate_limit_end(response: httpx.Response) -> int | None:
     if response.status_code not in (httpx.codes.FORBIDDEN, httpx.codes.TOO_MANY_REQUESTS):
         return None
     if (pause := number_in(response, "retry-after")) is not None:
-        end = int(time.time()) + pause
-    elif number_in(response, "x-ratelimit-remaining") == 0:
-        end = number_in(response, "x-ratelimit-reset") or int(time.time()) + 60
-    elif response.status_code == httpx.codes.TOO_MANY_REQUESTS or "rate limit" in response.text.lower():
-        end = int(time.time()) + 60
-    else:
-        return None
-    return format_time(datetime.fromtimestamp(end, UTC).replace(tzinfo=None))
+        return int(time.time()) + pause
+    if number_in(response, "x-ratelimit-remaining") == 0:
+        return number_in(response, "x-ratelimit-reset") or int(time.time()) + 60
+    if response.status_code == httpx.codes.TOO_MANY_REQUESTS or "rate limit" in response.text.lower():
+        return int(time.time()) + 60
+    return None

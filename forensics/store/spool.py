@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from forensics.errors import ForensicsError
@@ -41,7 +42,7 @@ def spool_root(store: Store) -> Path:
 class Spool(Folder):
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._unsent: set[FileName] = set()
+        self._unsent: dict[FileName, int] = {}  # with their numbers of rows
         self._released: set[FileName] = set()
         self._obsolete: set[FileName] = set()  # in the bucket, and replaced by a sealed file
         self._failure: ForensicsError | None = None
@@ -60,17 +61,23 @@ class Spool(Folder):
         self._thread = threading.Thread(target=self._run, name="spool", daemon=True)
         self._thread.start()
 
+    @property
+    def unsent_rows(self) -> int:
+        with self._changed:
+            return sum(self._unsent.values())
+
     def publish(self, table: Table, name: FileName, batches: Iterable[pa.Table]) -> None:
         super().publish(table, name, batches)
+        rows = _rows_in(self.path(name))
         with self._changed:
-            self._unsent.add(name)
+            self._unsent[name] = rows
             self._changed.notify_all()
 
     def remove(self, name: FileName) -> None:
         with self._changed:
             super().remove(name)
             if name in self._unsent:
-                self._unsent.remove(name)
+                del self._unsent[name]
             else:
                 self._obsolete.add(name)
             self._changed.notify_all()
@@ -135,7 +142,7 @@ class Spool(Folder):
             for name in live:
                 self.path(name).parent.mkdir(parents=True, exist_ok=True)
                 (orphan / str(name)).replace(self.path(name))
-            self._unsent.update(live)
+            self._unsent.update({name: _rows_in(self.path(name)) for name in live})
             self._released.update(live)
             self._obsolete.update(names.difference(live))
             _discard(orphan, lock)
@@ -196,7 +203,7 @@ class Spool(Folder):
         with self._changed:
             if name not in self._unsent:  # replaced while on its way
                 self._obsolete.add(name)
-            self._unsent.discard(name)
+            self._unsent.pop(name, None)
             self._lagging &= bool(self._unsent)
             if name in self._released:
                 self._released.remove(name)
@@ -212,6 +219,13 @@ class Spool(Folder):
                 _log.warning("forensics: %s. Rows wait on local disk meanwhile", failure)
             self._failure = failure
             self._changed.notify_all()
+
+
+def _rows_in(path: Path) -> int:
+    try:
+        return int(pq.read_metadata(path).num_rows)
+    except (OSError, ValueError, pa.ArrowException):
+        return 0  # it is named as damaged when it is sent
 
 
 def _lock_of(folder: Path) -> FileLock:

@@ -51,6 +51,10 @@ class Writer:
             self._write_all()
         self._folder.settle()
 
+    @property
+    def spooled_rows(self) -> int:
+        return getattr(self._folder, "unsent_rows", 0)  # only a bucket's folder has any
+
     def close(self) -> None:
         with self._lock:
             if self._closed:
