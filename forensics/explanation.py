@@ -45,6 +45,7 @@ DAMAGED_FILE = "damaged file"  # how such a gap's reason begins; tables/is_loss.
 
 _FROM = {"json": "from"}
 _TO = {"json": "to"}
+_INTERNAL = {"json": None}  # no part of the JSON form
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Evidence:
     count: int
     last_time: datetime | None
     said_by: str | None = None  # the program or pod that wrote it, where that is known
+    scale_set: str | None = field(default=None, metadata=_INTERNAL)  # of an odd line; a finding names its own
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,7 @@ class Finding:
     fix: list[FixStep]
     changes: list[Change] = field(default_factory=list)
     known_bug: KnownBug | None = None
+    is_shared: bool = field(default=False, metadata=_INTERNAL)  # it is of no one scale set, and may concern any
 
 
 @dataclass(frozen=True)
@@ -150,6 +153,7 @@ class Gap:
     since: datetime | None = field(metadata=_FROM)
     until: datetime | None = field(metadata=_TO)
     reason: str
+    scale_set: str | None = field(default=None, metadata=_INTERNAL)
 
     @property
     def is_loss(self) -> bool:
@@ -161,6 +165,7 @@ class Gap:
 class NextStep:
     why: str
     command: str | None
+    cause: str | None = field(default=None, metadata=_INTERNAL)  # the one that it follows up, if any
 
 
 @dataclass(frozen=True)
@@ -177,6 +182,7 @@ class ScaleSet:
     name: str
     min_runners: int | None
     max_runners: int | None
+    is_described: bool = field(default=True, metadata=_INTERNAL)  # its spec was seen, so a missing bound is not set
 
 
 @dataclass(frozen=True)
@@ -202,6 +208,8 @@ class Explanation:
     notes: list[str] = field(default_factory=list)
     environment: Environment = Environment()
     broken_link: BrokenLink | None = None  # that of the job which fared worst
+    healthy_scale_sets: list[str] = field(default_factory=list, metadata=_INTERNAL)  # every job started normally
+    unlisted_incidents: int = field(default=0, metadata=_INTERNAL)
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA_VERSION, **_plain(self)}
@@ -216,7 +224,8 @@ def _plain(value: Any) -> Any:
     if _is_ids(value):
         return value
     if is_dataclass(value):
-        return {one.metadata.get("json", one.name): _plain(getattr(value, one.name)) for one in fields(value)}
+        keys = {one.name: one.metadata.get("json", one.name) for one in fields(value)}
+        return {key: _plain(getattr(value, name)) for name, key in keys.items() if key}
     if isinstance(value, list):
         return [_plain(item) for item in value]
     return format_time(value) if isinstance(value, datetime) else value

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from forensics.explanation import Finding, FixStep, Job
+from forensics.explanation import Finding, FixStep, Job, State
 from forensics.render.wording import FIX_LABELS, counted, some_of
 from forensics.times import format_duration
 
@@ -19,6 +19,11 @@ class Chain:
     @property
     def findings(self) -> list[Finding]:
         return [self.root, *self.consequences]
+
+    @property
+    def state(self) -> State:
+        """It is not over while a consequence lasts."""
+        return "ongoing" if any(one.state == "ongoing" for one in self.findings) else self.root.state
 
     @property
     def fix(self) -> list[FixStep]:

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 
 from forensics.explanation import Explanation
 from forensics.render.page_data import PageData
+from forensics.render.page_views import PageViews
 from forensics.render.templates import render
 from forensics.story import StoryLine
 
-_SCRIPTS = ("controls.js", "data.js", "log.js", "drawing.js", "timeline.js", "page.js")
+_SCRIPTS = (
+    *("controls.js", "data.js", "address.js", "views.js", "filters.js"),
+    *("log.js", "drawing.js", "timeline.js", "page.js"),
+)
 
 
 def to_html(explanation: Explanation, story: Sequence[StoryLine], *, home: str | None = None) -> str:
@@ -19,5 +23,6 @@ def to_html(explanation: Explanation, story: Sequence[StoryLine], *, home: str |
         explanation=explanation,
         today=explanation.as_of,
         data=PageData(explanation, story),
+        views=PageViews(explanation),
         home=home,
     )

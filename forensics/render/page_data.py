@@ -1,7 +1,9 @@
 """What the HTML page's script draws: the log as columns, and the timeline's lanes."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -9,13 +11,15 @@ from forensics.explanation import Evidence, Explanation, Finding, Job
 from forensics.render import wording
 from forensics.render.folding import JobGroup, chains, job_groups
 from forensics.render.gist import gist
+from forensics.render.repeats import Repeats
 from forensics.render.story_text import actor
 from forensics.render.terminal import inert
-from forensics.story import StoryLine
+from forensics.story import Lane, StoryLine
 
 _EPOCH = datetime(1970, 1, 1)
 _LANE_ORDER = ("job", "controller", "listener", "cluster", "unknown", "runner", "job-pod")
 _LANE_NAMES = {"job": "GitHub", "cluster": "Kubernetes", "unknown": "other lines"}
+_OF_AN_OBJECT = re.compile(r"(?:Pod|Node|Autoscaling\w+|Ephemeral\w+) [\w.-]+: ")
 
 _LaneKey = tuple[str, str | None, str | None, str | None]  # kind, scale set, pod, pod UID
 
@@ -24,18 +28,11 @@ class PageData:
     def __init__(self, explanation: Explanation, story: Sequence[StoryLine]) -> None:
         self._explanation = explanation
         self._lines = _with_all_evidence(explanation, story)
-        self._places: dict[tuple[str, int | None], list[int]] = defaultdict(list)
-        for place, line in enumerate(self._lines):
-            self._places[line.source, line.line].append(place)
+        self._places = _places_by_citation(self._lines)
+        self._repeats = Repeats(self._lines)
 
     def place_of(self, evidence: Evidence) -> int:
-        """Every attempt of a runner has the same source and line numbers, so the pod and the time decide."""
-
-        def likeness(place: int) -> tuple[bool, ...]:
-            line = self._lines[place]
-            return line.pod_uid == evidence.pod_uid, line.time == evidence.time, line.text == evidence.text
-
-        return max(self._places[evidence.source, evidence.line], key=likeness)
+        return _likeliest(evidence, self._lines, self._places[evidence.source, evidence.line])
 
     def to_json(self) -> dict[str, Any]:
         explanation, lines = self._explanation, self._lines
@@ -55,11 +52,13 @@ class PageData:
                 {
                     "from": _milliseconds(gap.since),
                     "to": _milliseconds(gap.until),
-                    "title": f"{gap.source}: {gap.reason}",
+                    "title": inert(f"{gap.source}: {gap.reason}"),
+                    "scaleSet": inert(gap.scale_set or ""),
                 }
                 for gap in explanation.gaps
             ],
-            "cited": self._cited(),
+            "cited": self._cited(explanation.findings),
+            "shared": self._cited([one for one in explanation.findings if one.is_shared]),
             "time": [_milliseconds(line.time) for line in lines],
             "lane": [lane_numbers[key] for key in keys],
             "line": [line.line for line in lines],
@@ -73,17 +72,17 @@ class PageData:
             "repeats": _dictionary(wording.repeats(line.count, line.time, line.last_time) for line in lines),
         }
 
-    def _cited(self) -> list[int]:
-        """The findings' evidence, and its repeats word for word, as from each pod of a crash loop."""
-        evidence = [one for finding in self._explanation.findings for one in finding.evidence]
-        places = {self.place_of(one) for one in evidence}
-        repeated = {(one.text, self._lines[self.place_of(one)].scale_set) for one in evidence if one.count > 1}
-        places.update(place for place, line in enumerate(self._lines) if (line.text, line.scale_set) in repeated)
+    def _cited(self, findings: list[Finding]) -> list[int]:
+        """The findings' evidence, with its repeats."""
+        places: set[int] = set()
+        for finding in findings:
+            for one in finding.evidence:
+                places.update(self._repeats.of(one, self.place_of(one), finding.scale_set))
         return sorted(places)
 
     def _bar_lane(self, kind: str, name: str, scale_set: str | None, bars: list[dict[str, Any]]) -> dict[str, Any]:
-        note = scale_set if scale_set and self._explanation.subject.scale_sets != [scale_set] else ""
-        return {"kind": kind, "name": inert(name), "note": inert(note), "scaleSet": scale_set, "bars": bars}
+        note = scale_set if self._explanation.subject.scale_sets != [scale_set] else None
+        return _lane(kind, name, note, scale_set, bars)
 
     def _incident_lane(self, finding: Finding) -> dict[str, Any]:
         as_of = self._explanation.as_of
@@ -92,18 +91,24 @@ class PageData:
         bar = {
             "from": _milliseconds(finding.started_at),
             "to": _milliseconds(end or finding.started_at),
-            "colour": "incident",
             "title": wording.period(finding, as_of),
             "place": self.place_of(finding.evidence[0]) if finding.evidence else None,
         }
-        return self._bar_lane("incident", finding.cause, finding.scale_set, [bar] if finding.started_at else [])
+        lane = self._bar_lane("incident", finding.cause, finding.scale_set, [bar] if finding.started_at else [])
+        return lane | {"state": finding.state, "isShared": finding.is_shared}
 
     def _job_lane(self, job: Job) -> dict[str, Any]:
         bars = [
             {"from": _milliseconds(one.since), "to": _milliseconds(one.until), "colour": one.stage, "title": one.stage}
             for one in job.wait
         ]
-        return self._bar_lane("wait", JobGroup([job]).title, job.scale_set, bars)
+        lane = self._bar_lane("wait", JobGroup([job]).title, job.scale_set, bars)
+        return lane | {"job": inert(job.name or ""), "runner": inert(job.runner or "")}
+
+
+def _lane(kind: str, name: str, note: str | None, scale_set: str | None, bars: list[dict[str, Any]]) -> dict[str, Any]:
+    texts = {"name": name, "note": note, "scaleSet": scale_set}
+    return {"kind": kind, "bars": bars} | {key: inert(text or "") for key, text in texts.items()}
 
 
 def _lane_key(line: StoryLine) -> _LaneKey:
@@ -119,23 +124,54 @@ def _line_lanes(keys: list[_LaneKey]) -> list[dict[str, Any]]:
         attempts[pod] += bool(pod_uid)
         name = pod or _LANE_NAMES.get(kind, kind)
         note = f"#{attempts[pod]}" if pod and pod_uid else scale_set if kind == "listener" else ""
-        lanes.append({"kind": kind, "name": inert(name), "note": inert(note or ""), "scaleSet": scale_set, "bars": []})
+        lanes.append(_lane(kind, name, note, scale_set, []))
     return lanes
 
 
+def _places_by_citation(lines: Sequence[StoryLine]) -> dict[tuple[str, int | None], list[int]]:
+    places = defaultdict(list)
+    for place, line in enumerate(lines):
+        places[line.source, line.line].append(place)
+    return places
+
+
+def _likeliest(evidence: Evidence, lines: Sequence[StoryLine], places: list[int]) -> int:
+    """Every attempt of a runner has the same source and line numbers, so the pod and the time decide."""
+
+    def likeness(place: int) -> tuple[bool, ...]:
+        line = lines[place]
+        return _says(line, evidence), line.pod_uid == evidence.pod_uid, line.time == evidence.time
+
+    return max(places, key=likeness)
+
+
+def _says(line: StoryLine, evidence: Evidence) -> bool:
+    """A long line is quoted in part, and one revision of an object states several things."""
+    return evidence.text.removesuffix("\u2026") in line.text
+
+
 def _with_all_evidence(explanation: Explanation, story: Sequence[StoryLine]) -> list[StoryLine]:
-    """The story in order of time, plus whatever is quoted that it lacks, so that every quote opens a line."""
+    """The story in order of time, with every quote as a line of the scale set that it is quoted for."""
     findings = [*explanation.findings, *explanation.elsewhere]
-    quoted = [*(one for finding in findings for one in finding.evidence), *explanation.unclaimed_errors]
-    present = {(line.source, line.line) for line in story}
-    missing = {(one.source, one.line): one for one in quoted if (one.source, one.line) not in present}
-    return sorted([*story, *map(_as_line, missing.values())], key=lambda line: line.time or datetime.max)
+    quoted = [(one, finding.scale_set) for finding in findings for one in finding.evidence]
+    quoted += [(one, one.scale_set) for one in explanation.unclaimed_errors]
+    lines, places = list(story), _places_by_citation(story)
+    lanes = {line.source: line.lane for line in story if line.lane not in ("runner", "job-pod")}
+    for evidence, scale_set in quoted:
+        cited = places[evidence.source, evidence.line]
+        if not any(_says(lines[place], evidence) for place in cited):
+            cited.append(len(lines))
+            lane = "cluster" if _OF_AN_OBJECT.match(evidence.text) else lanes.get(evidence.source, "unknown")
+            lines.append(_as_line(evidence, lane))
+        place = _likeliest(evidence, lines, cited)
+        lines[place] = replace(lines[place], scale_set=lines[place].scale_set or scale_set)
+    return sorted(lines, key=lambda line: line.time or datetime.max)
 
 
-def _as_line(evidence: Evidence) -> StoryLine:
+def _as_line(evidence: Evidence, lane: Lane) -> StoryLine:
     return StoryLine(
         time=evidence.time,
-        lane="unknown",
+        lane=lane,
         scale_set=None,
         pod=None,
         pod_uid=evidence.pod_uid,

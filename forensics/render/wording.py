@@ -4,7 +4,18 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from forensics.explanation import BrokenLink, Change, Environment, Evidence, Explanation, Finding, FixStep, Gap, Subject
+from forensics.explanation import (
+    BrokenLink,
+    Change,
+    Environment,
+    Evidence,
+    Explanation,
+    Finding,
+    FixStep,
+    Gap,
+    ScaleSet,
+    Subject,
+)
 from forensics.times import format_duration
 
 FIX_LABELS = {"now": "Fix now", "verify": "Verify", "prevent": "Prevent"}
@@ -20,6 +31,7 @@ STAGE_MEANINGS = {
     "retrying": "the controller was replacing pods that had failed",
     "unknown": "the data does not show this part",
 }
+_NO_MAXIMUM = 2**31 - 1  # what a listener logs where maxRunners is not set
 _OWNERS = {
     "github": "GitHub's part",
     "scale-set": "up to the scale set's settings",
@@ -157,13 +169,22 @@ def environment_facts(environment: Environment, limit: int) -> list[tuple[str, s
         ("Update strategy", environment.update_strategy),
     ]
     facts = [(label, value) for label, value in versions if value]
-    bounded = [one for one in environment.scale_sets if (one.min_runners, one.max_runners) != (None, None)]
-    for one in bounded[:limit]:
-        least, most = ("not set" if bound is None else bound for bound in (one.min_runners, one.max_runners))
-        facts.append(("Runners", f"{one.name}: min {least}, max {most}"))
+    bounded = [f"{one.name}: {bounds}" for one in environment.scale_sets if (bounds := _runner_bounds(one))]
+    facts += [("Runners", one) for one in bounded[:limit]]
     if len(bounded) > limit:
         facts.append(("Runners", f"{counted(len(bounded) - limit, 'more scale set')} not shown"))
     return facts
+
+
+def _runner_bounds(scale_set: ScaleSet) -> str:
+    """Only what was seen. A spec always gives a minimum, and only a spec shows that there is no maximum."""
+    least, most = scale_set.min_runners, scale_set.max_runners
+    bounds = [] if least is None else [f"min {least}"]
+    if most == _NO_MAXIMUM or (most is None and least is not None and scale_set.is_described):
+        bounds.append("max not set")
+    elif most is not None:
+        bounds.append(f"max {most}")
+    return ", ".join(bounds)
 
 
 def is_github_link(url: str) -> bool:

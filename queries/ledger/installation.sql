@@ -1,6 +1,8 @@
 -- What is known of the installation as a whole, in one row.
 WITH limits AS (
-    SELECT coalesce(list({'name': scale_set, 'min_runners': min_runners, 'max_runners': max_runners} ORDER BY scale_set), []) AS known_scale_sets
+    SELECT coalesce(list({
+        'name': scale_set, 'min_runners': min_runners, 'max_runners': max_runners, 'is_described': is_described
+    } ORDER BY scale_set), []) AS known_scale_sets
     FROM known_scale_sets
 ),
 

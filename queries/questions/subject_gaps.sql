@@ -11,15 +11,15 @@ unbounded AS (
     FROM asked POSITIONAL JOIN (SELECT count(*) AS job_count, count(completed_at) AS ended FROM run_jobs)
 )
 
-SELECT source, hole.since, hole.until, reason
+SELECT source, hole.since, hole.until, reason, scale_set
 FROM known_gaps AS hole, subject, unbounded
 WHERE (is_everything OR scale_set IS NULL OR list_contains(scale_set_list, scale_set))
     AND (coalesce(hole.until >= subject.since - shortly_before, true) OR is_loss(reason) AND has_no_start)
     AND (coalesce(hole.since <= subject.until, true) OR is_loss(reason) AND has_no_end)
 UNION ALL
-SELECT 'cluster', observed_until, until, 'the cluster''s data ends before the window does'
+SELECT 'cluster', observed_until, until, 'the cluster''s data ends before the window does', NULL
 FROM subject WHERE observed_until < until - early_end AND NOT is_everything
 UNION ALL
-SELECT 'cluster', since, least(observed_since, until), 'the cluster''s data begins after the window does'
+SELECT 'cluster', since, least(observed_since, until), 'the cluster''s data begins after the window does', NULL
 FROM subject WHERE observed_since > since + late_start AND NOT is_everything
 ORDER BY since, source

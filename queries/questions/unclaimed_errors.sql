@@ -28,12 +28,13 @@ scored AS (
 
 folded AS (
     SELECT
+        scale_set,
         min({'is_echo': is_echo, 'time': time, 'source': source, 'line': line, 'pod_uid': pod_uid, 'text': text, 'said_by': said_by}) AS first,
         coalesce(sum(repeats) FILTER (NOT is_echo), sum(repeats))::BIGINT AS count, max(time) AS last_time, max(score) AS score
     FROM scored
     GROUP BY scale_set, template
 )
 
-SELECT first.time, first.source, first.line, first.pod_uid, first.text, first.said_by, count, last_time
+SELECT first.time, first.source, first.line, first.pod_uid, first.text, first.said_by, count, last_time, scale_set
 FROM folded
 ORDER BY score DESC, first.time, first.source, first.line

@@ -1,6 +1,13 @@
-import pytest
+import os
+import shutil
 
+import pytest
+from playwright.sync_api import sync_playwright
+
+from forensics.render.html import to_html
 from forensics.render.text import print_explanation
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture
@@ -12,3 +19,37 @@ def shown(capsys, monkeypatch):
 
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     return show
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    assert chromium, "these tests need Chromium on PATH"
+    with sync_playwright() as playwright:
+        flags = [*QUIET, "--disable-gpu", "--no-first-run"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags, env={**os.environ, "LD_PRELOAD": ""})
+
+
+@pytest.fixture(scope="module")
+def context(browser):
+    return browser.new_context(viewport={"width": 1280, "height": 900})
+
+
+@pytest.fixture
+def opened(context, tmp_path):
+    """Opens a page, and fails the test if it asks for anything or logs any error."""
+    page = context.new_page()
+    path = tmp_path / "page.html"
+    trouble = []
+    page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: message.type != "error" or trouble.append(message.text))
+
+    def open_page(explanation, lines):
+        path.write_text(to_html(explanation, lines))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    page.close()
+    assert trouble == []

@@ -161,3 +161,52 @@ def story():
         story_line(171, "Runner has failed more than 5 times", signal="gave-up", source="controller.log", line=7),
     ]
     return sorted([*attempts, *others], key=lambda line: line.time)
+
+
+def refusal(second):
+    """One error, which differs each time in its stamp and its id."""
+    text = f'{at(second):%FT%TZ} ERROR Secret not found {{"reconcileID": "{second * 7919:08x}"}}'
+    where = {"scale_set": "ci/deploy", "source": "controller.log", "line": 100 + second}
+    return story_line(second, text, brief="Failed: no secret", level="ERROR", signal="secret-unreadable", **where)
+
+
+def fleet():
+    """Three scale sets: one broken, one that has recovered, and one that is healthy."""
+    first = refusal(20)
+    evidence = [
+        Evidence(first.time, first.source, first.line, None, first.text, 17, at(84)),
+        Evidence(at(21), "watch/sets.jsonl", 4, None, "EphemeralRunnerSet deploy-x: replicas: 2", 1, None),
+    ]
+    late = finding(
+        cause="secret-unavailable",
+        title="The secret came late",
+        summary="The secret of ci/deploy came late.",
+        scale_set="ci/deploy",
+        state="recovered",
+        started_at=at(20),
+        ended_at=at(90),
+        led_to=[],
+        job_ids=[2],
+        evidence=evidence,
+    )
+    sets = [ScaleSet("ci/build", 0, 5), ScaleSet("ci/deploy", 1, 2), ScaleSet("ci/docs", 0, 1)]
+    return diagnosed(
+        subject=Subject(None, [one.name for one in sets], at(0), at(200)),
+        summary="2 incidents, 1 of them ongoing.",
+        findings=[*diagnosed().findings, late],
+        elsewhere=[],
+        jobs=[
+            job(),
+            job("ship", 2, scale_set="ci/deploy", wait=[Span(at(12), at(90), "registering")], causes=[late.cause]),
+            job("publish", 3, scale_set="ci/docs", wait=[Span(at(1), at(30), "scheduling")], causes=[], outcome="Ran."),
+        ],
+        gaps=[Gap("arc-systems/build-listener", at(100), at(130), "the log was rotated", "ci/build")],
+        unclaimed_errors=[replace(diagnosed().unclaimed_errors[0], scale_set="ci/build")],
+        environment=Environment("0.13.0", scale_sets=sets),
+        healthy_scale_sets=["ci/docs"],
+    )
+
+
+def fleet_story():
+    docs = story_line(25, "Created a pod", scale_set="ci/docs")
+    return sorted([*story(), docs, *map(refusal, [*range(20, 85, 4), 150])], key=lambda line: line.time)

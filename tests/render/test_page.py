@@ -1,62 +1,14 @@
 """The HTML page in headless Chromium."""
 
-import os
-import shutil
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from forensics.render.html import to_html
+from tests.render.browsing import chosen, point
 from tests.render.examples import HOSTILE, LONG_COMMAND, diagnosed, empty, hostile, story, story_line
 
 pytestmark = pytest.mark.services
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    assert chromium, "these tests need Chromium on PATH"
-    with sync_playwright() as playwright:
-        flags = [*QUIET, "--disable-gpu", "--no-first-run"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags, env={**os.environ, "LD_PRELOAD": ""})
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Opens a page, and fails the test if it asks for anything or logs any error."""
-    page = browser.new_page(viewport={"width": 1280, "height": 900})
-    path = tmp_path / "page.html"
-    trouble = []
-    page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
-    page.on("pageerror", trouble.append)
-    page.on("console", lambda message: message.type != "error" or trouble.append(message.text))
-
-    def open_page(explanation, lines):
-        path.write_text(to_html(explanation, lines))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    page.close()
-    assert trouble == []
-
-
-def point(page, lane, second):
-    """Where on the canvas a lane is at that second of the example."""
-    return page.evaluate(
-        """([name, second]) => ({
-            x: timeline.x(data.window[0] + second * 1000),
-            y: AXIS + LANE * (0.5 + timeline.lanes.findIndex((lane) => `${lane.name} ${lane.note}`.trim() === name)),
-        })""",
-        [lane, second],
-    )
-
-
-def chosen(page):
-    return page.locator('.row[aria-selected="true"]')
 
 
 def test_there_is_a_lane_for_each_incident_job_component_and_attempt(opened):

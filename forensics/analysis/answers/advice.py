@@ -19,7 +19,7 @@ _ANSWERS = frozenset({"group-admits", "group-refuses", "scale-set-gone"})
 def github_checks(incidents: list[Row]) -> list[NextStep]:
     """Nobody need look up what GitHub or the cluster has answered."""
     causes = {row["cause"] for row in incidents if _ANSWERS.isdisjoint(row["signal_names"])}
-    return [NextStep(why, None) for cause, why in _CHECKED_ON_GITHUB.items() if cause in causes]
+    return [NextStep(why, None, cause) for cause, why in _CHECKED_ON_GITHUB.items() if cause in causes]
 
 
 def for_losses(question: Question, losses: list[Gap]) -> list[NextStep]:

@@ -45,6 +45,7 @@ def finding_from(row: Row, cause: Cause, revisions: list[Row], aim: Aim) -> Find
         fix=remedy(cause, wording, row, values, aim),
         changes=changes_before(revisions, row["scale_set"], row["started_at"]),
         known_bug=_known_bug(cause, wording, version, row["signal_names"]),
+        is_shared=row["is_shared"],
     )
 
 

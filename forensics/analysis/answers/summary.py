@@ -16,13 +16,13 @@ def summary(
     link: BrokenLink | None,
 ) -> str:
     if verdict == "diagnosed":
-        return _diagnosis(question, findings)
+        return diagnosis(findings, names_run=question.names_run)
     if question.names_run and (attempt := latest_without_jobs(jobs)):
         return job_from(attempt).outcome
     if question.names_run and verdict == "inconclusive" and link and _says_more(link, findings):
         return f"No known cause is proven. {link.summary}"
     if verdict == "inconclusive" and findings:
-        return f"No firm cause. One is possible: {findings[0].summary}"
+        return hint(findings[0])
     if question.names_run:
         return _of_run(question, jobs)
     named = question.runner or question.scale_set
@@ -43,18 +43,22 @@ def with_losses(said: str, verdict: Verdict, count: int) -> str:
     return f"{files} damaged, so a fault may be hidden. From the rest: {said}"
 
 
+def hint(possible: Finding) -> str:
+    return f"No firm cause. One is possible: {possible.summary}"
+
+
 def _says_more(link: BrokenLink, hints: list[Finding]) -> bool:
     """A hint at a fault is no answer for a job that GitHub kept."""
     return link.seen and link.next != "job-ended" and (not hints or link.owner == "github")
 
 
-def _diagnosis(question: Question, findings: list[Finding]) -> str:
+def diagnosis(findings: list[Finding], *, names_run: bool) -> str:
     confident = [finding for finding in findings if finding.confidence != "possible"]
     consequences = {(finding.scale_set, cause) for finding in confident for cause in finding.led_to}
     roots = [finding for finding in confident if (finding.scale_set, finding.cause) not in consequences]
     if len(roots) <= 1:
         return findings[0].summary
-    if question.names_run:
+    if names_run:
         return _in_order(findings[0], roots)
     ongoing = sum(finding.state == "ongoing" for finding in roots)
     return f"{len(roots)} incidents, {ongoing} of them ongoing." if ongoing else f"{len(roots)} incidents."

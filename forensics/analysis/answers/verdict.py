@@ -80,6 +80,10 @@ def assemble(reading: Reading, question: Question) -> Explanation:
         ],
         environment=_environment(overview, findings),
         broken_link=worst_link,
+        healthy_scale_sets=[
+            one["name"] for one in overview["scale_set_outcomes"] if HEALTHY.issuperset(one["outcomes"])
+        ],
+        unlisted_incidents=left_out["incidents"],
     )
 
 

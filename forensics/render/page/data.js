@@ -3,7 +3,12 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const valueAt = (column, place) => data[column].values[data[column].rows[place]];
+const laneOf = (place) => data.lanes[data.lane[place]];
+const citation = (place) => valueAt("source", place) + (data.line[place] === null ? "" : `:${data.line[place]}`);
 const everyPlace = data.text.map((_, place) => place);
+for (const lane of data.lanes) Object.assign(lane, { places: [], isPod: ["runner", "job-pod"].includes(lane.kind) });
+
+const onPhone = matchMedia("(max-width: 640px)"); // as in page.css
 
 // How much a line matters. The names are also those of its colour and its row's class.
 const WEIGHTS = ["other", "fact", "error", "cited"];
@@ -35,4 +40,16 @@ function nearest(places, time) {
   const after = firstAt(places, time);
   const distance = (place) => Math.abs(timeOf(place) - time);
   return places.slice(Math.max(0, after - 1), after + 1).sort((one, other) => distance(one) - distance(other))[0];
+}
+
+/** The line that best tells of a stretch of a job's wait: one of its runner, or else of its scale set. */
+function lineOfWait(lane, bar, places) {
+  const tellsOfIt = (place) => {
+    if (valueAt("scaleSet", place) !== lane.scaleSet) return false;
+    if (laneOf(place).kind === "job") return data.text[place].includes(lane.job);
+    return lane.scaleSet && !(laneOf(place).isPod && lane.runner && !valueAt("actor", place).startsWith(lane.runner));
+  };
+  const own = places.filter(tellsOfIt);
+  const during = own.slice(firstAt(own, bar.from), firstAt(own, bar.to + 1));
+  return during.find((place) => weights[place] > 0) ?? during[0] ?? nearest(own, bar.from);
 }

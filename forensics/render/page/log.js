@@ -1,26 +1,32 @@
 // The log. Only the rows in sight exist, so its speed does not depend on its length.
 
 class Log {
-  static ROW = 22;
+  static get ROW() {
+    return onPhone.matches ? 40 : 22;
+  }
 
   constructor(onSelect) {
     this.element = byId("log");
     this.onSelect = onSelect;
     this.places = [];
     this.selected = null;
+    const saysOnlyText = (place) => data.time[place] === null && laneOf(place).kind === "unknown" && !valueAt("level", place);
+    this.element.classList.toggle("bare", everyPlace.every(saysOnlyText));
     this.element.addEventListener("scroll", () => this.draw());
     this.element.addEventListener("keydown", (event) => this.onKey(event));
     this.element.addEventListener("click", (event) => {
       const row = event.target.closest(".row");
-      if (row) this.select(Number(row.dataset.place));
+      if (row) this.onSelect(Number(row.dataset.place), "click");
     });
     new ResizeObserver(() => this.draw()).observe(this.element);
+    onPhone.addEventListener("change", () => this.show(this.places));
   }
 
   show(places) {
     this.places = places;
     byId("rows").style.height = `${places.length * Log.ROW}px`;
     byId("count").value = `${places.length.toLocaleString("en")} of ${everyPlace.length.toLocaleString("en")} lines`;
+    byId("no-match").hidden = places.length > 0;
     this.centre();
   }
 
@@ -34,18 +40,19 @@ class Log {
     this.draw();
   }
 
+  /** With null, no line is selected. */
   select(place) {
     this.selected = place;
-    const [time, line] = [data.time[place], data.line[place]];
-    const facts = [
-      time === null ? "" : `${stamp(time)} UTC`,
-      valueAt("source", place) + (line === null ? "" : `:${line}`),
-      ...["scaleSet", "signal", "repeats"].map((column) => valueAt(column, place)),
-    ];
-    byId("detail-facts").textContent = facts.filter(Boolean).join(" \u00b7 ");
-    byId("detail-text").textContent = data.text[place];
+    const hint = this.places.length ? "Choose a line to see all of it." : "";
+    byId("detail-facts").textContent = place === null ? hint : this.facts(place);
+    byId("detail-text").textContent = data.text[place] ?? "";
     this.draw();
-    this.onSelect(place);
+  }
+
+  facts(place) {
+    const when = data.time[place] === null ? "" : `${stamp(data.time[place])} UTC`;
+    const others = ["scaleSet", "signal", "repeats"].map((column) => valueAt(column, place));
+    return [when, citation(place), ...others].filter(Boolean).join(" \u00b7 ");
   }
 
   onKey(event) {
@@ -56,7 +63,7 @@ class Log {
     const index = clamp(this.indexOf(this.selected) + step, 0, this.places.length - 1);
     const top = index * Log.ROW;
     this.element.scrollTop = clamp(this.element.scrollTop, top + Log.ROW - this.element.clientHeight, top);
-    this.select(this.places[index]);
+    this.onSelect(this.places[index], "key");
   }
 
   draw() {
