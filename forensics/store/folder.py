@@ -26,7 +26,7 @@ class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root
         with writing_to(root):
-            root.mkdir(parents=True, exist_ok=True)
+            _make_folder(root)
             if not os.access(root, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
             if not (root / FORMAT_FILE).exists():
@@ -82,12 +82,30 @@ def writing_to(root: Path) -> Iterator[None]:
 def _whole_file(path: Path) -> Iterator[BinaryIO]:
     # The leading dot also hides the file from Spark and Trino.
     unfinished = path.with_name(f".{path.name}.{os.urandom(4).hex()}{UNFINISHED_SUFFIX}")
-    path.parent.mkdir(parents=True, exist_ok=True)
+    _make_folder(path.parent)
     try:
         with unfinished.open("wb") as sink:
             yield sink
             sink.flush()
             os.fsync(sink.fileno())
         unfinished.replace(path)
+        _sync(path.parent)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def _make_folder(folder: Path) -> None:
+    missing = [one for one in (folder, *folder.parents) if not one.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    for made in missing:
+        _sync(made.parent)
+
+
+def _sync(folder: Path) -> None:
+    """A new name survives a power cut only once its folder is synced, which some file systems refuse to do."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
