@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from forensics.story import StoryLine
 
 CAUSE_FOUND = 3
-_MOST_STORY_LINES = 100_000
 
 
 class Format(StrEnum):
@@ -52,14 +51,15 @@ def explain(
     Example: forensics explain https://github.com/acme/shop/actions/runs/17000000042
     """
     from forensics.cli.session import investigation
-    from forensics.explanation import map_text
+    from forensics.listings.answer import cleaned_answer
 
     with working("Reading the evidence"), investigation(data, subject, kube, live) as case:
         if not anonymize:  # a path or a bucket names people
             case.question = replace(case.question, data_flags=data.as_flags())
         clean = _cleaner(case, data, anonymize)
-        story = _story(case, output_format, clean)  # first, since it may come upon a damaged file
-        explanation = map_text(case.explain(), clean)
+        explanation, story = cleaned_answer(
+            case, clean, with_story=output_format is Format.markdown, with_every_line=output_format is Format.html
+        )
     _print(explanation, story, output_format, verbose)
     if check:
         _check(explanation, names_run=case.question.names_run)
@@ -85,14 +85,6 @@ def _cleaner(case: "Case", data: DataOptions, anonymize: bool) -> Callable[[str]
     return lambda text: anonymizer.text(redact(text))
 
 
-def _story(case: "Case", output_format: Format, clean: Callable[[str], str]) -> "list[StoryLine]":
-    if output_format not in (Format.markdown, Format.html):
-        return []
-    from forensics.listings.story import cleaned
-
-    return cleaned(case.story(every_line=output_format is Format.html, limit=_MOST_STORY_LINES), clean)
-
-
 def _print(explanation: "Explanation", story: "list[StoryLine]", output_format: Format, verbose: bool) -> None:
     if output_format is Format.json:
         from forensics.render.json_text import indented
@@ -106,8 +98,5 @@ def _print(explanation: "Explanation", story: "list[StoryLine]", output_format: 
         from forensics.render.html import to_html
         from forensics.render.markdown import to_markdown
 
-        if len(story) == _MOST_STORY_LINES:
-            cut = f"The log is cut to {len(story):,} lines, the cited ones first; narrow it with --since and --until."
-            explanation = replace(explanation, notes=[*explanation.notes, cut])
         render = to_html if output_format is Format.html else to_markdown
         sys.stdout.buffer.write(render(explanation, story).encode(errors="replace"))
