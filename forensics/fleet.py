@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from forensics.explanation import Explanation, Finding
 
 _LONGEST_SILENCE = timedelta(minutes=3)  # a collector vouches for its watches far more often
+_LONGEST_QUEUE = timedelta(days=1)  # GitHub fails a job that has been queued for this long
+_GATE = "waiting-on-github-gate"  # a cause of a wait, but nothing that is broken
 
 
 @dataclass(frozen=True)
@@ -69,5 +71,12 @@ class Fleet:
         return self.watched_until is not None and self.looked_at - self.watched_until <= _LONGEST_SILENCE
 
     @property
+    def moment(self) -> datetime:
+        """Up to when a job that was last known to wait is taken to have waited."""
+        as_of = self.explanation.as_of
+        return as_of if as_of and self.looked_at - as_of > _LONGEST_QUEUE else self.looked_at
+
+    @property
     def open_incidents(self) -> list[Finding]:
-        return [one for one in self.explanation.findings if one.state != "recovered" and one.confidence != "possible"]
+        proven = (one for one in self.explanation.findings if one.confidence != "possible" and one.cause != _GATE)
+        return [one for one in proven if one.state != "recovered"]

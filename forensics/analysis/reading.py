@@ -54,15 +54,14 @@ class Reading:
         self._scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="forensics-")))
         self.catalogue = load_causes(question.rules)
         self._store, self._question, self._megabytes = store, question, megabytes
-        self._near = Span.of(question.since, question.until).widened(_NEAR.total_seconds())
         self._assumed: list[Row] = []
         self._ledger: Ledger | None = None
         self._inspector = Inspector(store, self._cache)
         self._files = self._list()
         self._recipes: dict[str, Recipe] = {}
         self._places = [*store.places(self._files.by_id.values()), *map(str, [*self._cache.folders, self._scratch])]
-        self.engine = engine = stack.enter_context(self._connect())
-        engine.give(asked=table(select_rows([{name: getattr(question, name) for name in _ASKED_TYPES}], _ASKED_TYPES)))
+        self.engine = stack.enter_context(self._connect())
+        self.ask(question)
         self.offer(
             extent=lambda: self.ledger.select("store_extent"),
             scale_sets=lambda: self.ledger.select("known_scale_sets"),
@@ -98,6 +97,13 @@ class Reading:
     def notes(self) -> list[str]:
         """What the rows that were read leave out."""
         return [*self.skipped_rules, *self.damage_notes]
+
+    def ask(self, question: Question) -> None:
+        """Sets the subject and the window. The cluster and the rules stay those that it was opened with."""
+        self._question = question
+        self._near = Span.of(question.since, question.until).widened(_NEAR.total_seconds())
+        asked = {name: getattr(question, name) for name in _ASKED_TYPES}
+        self.engine.give(asked=table(select_rows([asked], _ASKED_TYPES)))
 
     def offer(self, kind: Callable[[str], Recipe] = view, /, **queries: Callable[[], str]) -> None:
         """Gives the engine relations whose SQL is written only when they are needed."""

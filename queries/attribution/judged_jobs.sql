@@ -27,8 +27,8 @@ blamed AS (
 )
 
 SELECT
-    job_key, run_id, job_id, attempt, name, repository, workflow, labels, status, conclusion, failed_step, known_from, source, line,
-    scale_set, list_transform(candidates, lambda one: one.scale_set) AS candidates, is_hosted, runner, own_runner, has_started,
+    job_key, run_id, job_id, attempt, name, host, repository, workflow, labels, status, conclusion, failed_step, known_from, source, line,
+    scale_set, list_transform(candidates, lambda one: one.scale_set) AS candidates, is_hosted, runner, own_runner, has_started, is_running,
     queued_at, assigned_at, started_at, waited_until, completed_at, passed_over_since, passed_over_until, refused_until,
     if(is_gate_stated, gate_opened_at, NULL) AS gate_opened_at,
     coalesce(epoch(withheld_jobs.gate_opened_at - gate_closed_at), 0) AS gate_seconds,

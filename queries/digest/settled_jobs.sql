@@ -18,9 +18,10 @@ failed_steps AS (SELECT DISTINCT runner FROM signals WHERE is_own_failure(signal
 failed_in_own_log AS (SELECT about_job FROM signals WHERE is_own_failure(signal, strength) AND said_by = 'job' AND about_job IS NOT NULL)
 
 SELECT
-    job_key, run_id, job_id, attempt, name, repository, workflow, labels, status, conclusion, failed_step, known_from, source, line,
+    job_key, run_id, job_id, attempt, name, host, repository, workflow, labels, status, conclusion, failed_step, known_from, source, line,
     scale_set, coalesce(candidates, []) AS candidates, is_hosted,
     (coalesce(waited_until, 'infinity') >= (SELECT min(span.since) FROM scale_set_versions)) IS TRUE AS knows_scale_sets,
+    has_started AND completed_at IS NULL AND final_at > (SELECT as_of FROM extent) AS is_running,
     runner, own_runner, has_started, waited_unseen, is_carried_over, runner_links,
     epoch(runner_skew) AS runner_skew, epoch(cluster_skew) AS cluster_skew, epoch(clock_shift) != 0 AS is_shifted,
     gated_until, if(refused_until > waited_until, waited_until, refused_until) AS refused_until, is_unoffered, may_be_offered,

@@ -1,0 +1,14 @@
+-- Each queued job, the longest wait first, with the position of the finding that holds it now, if one does.
+WITH blamed AS (SELECT job_key, causes, waited_until, unnest(blame, recursive := true) FROM queued_jobs),
+
+-- A job's causes are in the order in which `explain` gives them, so the first is the root.
+holders AS (
+    SELECT blamed.job_key, cause, position, waited_until - to_seconds(held_seconds) AS held_since
+    FROM blamed JOIN findings USING (incident_id) JOIN incident_details USING (incident_id)
+    WHERE is_subject AND still_holds AND blamed.certainty >= likely() AND state != 'recovered'
+    QUALIFY row_number() OVER (PARTITION BY blamed.job_key ORDER BY list_position(causes, cause), position) = 1
+)
+
+SELECT run_id, job_id, host, repository, workflow, name, scale_set, waiting_since AS since, stage, cause, position, held_since
+FROM queued_jobs LEFT JOIN holders USING (job_key)
+ORDER BY waiting_since, run_id, job_id
