@@ -1,5 +1,6 @@
 import functools
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,9 +23,9 @@ settings.load_profile("seeded")
 def isolated(monkeypatch, tmp_path):
     """No test sees the developer's cluster, tokens, proxies, store or cloud credentials."""
     for name in list(os.environ):
-        if name.startswith(("GH_", "GITHUB_", "AWS_", "KUBERNETES_")) or name.lower().endswith("_proxy"):
+        is_ours = name.startswith("FORENSICS_") and not name.startswith("FORENSICS_TEST_")
+        if is_ours or name.startswith(("GH_", "GITHUB_", "AWS_", "KUBERNETES_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
-    monkeypatch.delenv("FORENSICS_STORE", raising=False)
     monkeypatch.setenv("FORENSICS_PROGRESS_AFTER", "never")  # or stderr would depend on the machine's speed
     monkeypatch.setenv("KUBECONFIG", str(tmp_path / "no-kubeconfig"))
     monkeypatch.setenv("GH_CONFIG_DIR", str(tmp_path / "no-gh"))
@@ -64,3 +65,16 @@ def forensics():
         return done
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium, which calls nobody on its own."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    assert chromium, "these tests need Chromium on PATH"
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as playwright:
+        flags = [*quiet, "--disable-gpu", "--no-first-run"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags, env={**os.environ, "LD_PRELOAD": ""})

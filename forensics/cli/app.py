@@ -20,6 +20,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, a tenth of a quick
 
 COMMANDS = {
     "collect": "collect",
+    "serve": "serve",
     "import": "import_files",
     "explain": "explain",
     "timeline": "timeline",

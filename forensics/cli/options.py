@@ -170,3 +170,10 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     grouped.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
     grouped.__annotations__ = {one.name: one.annotation for one in flat}
     return grouped
+
+
+def check_rule_folders(folders: list[Path] | None) -> None:
+    """For a service, whose first diagnosis is some seconds away, and its failure only a warning."""
+    for folder in folders or ():
+        if not folder.is_dir():
+            raise ForensicsError(f"--rules {folder} is not a folder; give the folder that holds your .sql cause files")

@@ -64,6 +64,7 @@ def _keep(store: Store, sources: Sources, answer: "Answer") -> None:
     from forensics.intake import Intake
 
     if not answer.rows.is_empty():
-        with Intake(writable(store), redact=sources.redact) as intake:
+        place = writable(store) if sources.keeps_answers else store.overlay or store
+        with Intake(place, redact=sources.redact) as intake:
             intake.add("jobs", answer.rows)
             intake.add("logs", as_frame(answer.lines))

@@ -20,4 +20,5 @@ class Sources:
     paths: Sequence[str] = ()  # read instead of the store
     redact: Sequence[str] = ()  # patterns to remove from whatever is gathered, beside the built-in ones
     offline: bool = False  # GitHub is not asked
+    keeps_answers: bool = True  # or else what GitHub says serves this question alone
     look: Look | None = None
