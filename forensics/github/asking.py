@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 import polars as pl
 
@@ -9,6 +10,8 @@ from forensics.github.client import Client
 from forensics.parsers.base.values import Document, list_of
 from forensics.parsers.rows.job_lines import JOB_LINE_COLUMNS, unfinished_step
 from forensics.parsers.rows.records import Row
+
+_STEPS_LAG = timedelta(seconds=30)  # GitHub may report a job's end before that of its last steps
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,10 @@ def sourced(job: Row, part: str, lines: Sequence[Row]) -> list[Row]:
 def unfinished_steps(row: Row, job: Document) -> list[Row]:
     lines = (unfinished_step(row, step) for step in list_of(job.get("steps")))
     return sourced(row, "steps", [line | {"line": number} for number, line in enumerate(lines, start=1) if line])
+
+
+def has_just_ended(row: Row) -> bool:
+    return bool(row["completed_at"] and abs(row["time"] - row["completed_at"]) < _STEPS_LAG)
 
 
 def as_frame(lines: Sequence[Row]) -> pl.DataFrame:

@@ -80,6 +80,10 @@ class Client:
     def get(self, path: str) -> dict[str, Any]:
         return self._body(self._request(path, httpx.QueryParams()))
 
+    def get_once(self, path: str) -> dict[str, Any]:
+        """For a caller that counts its requests, and tries again by itself."""
+        return self._body(self._accepted(self._send("GET", path)))
+
     def post(self, path: str, body: dict[str, Any]) -> dict[str, Any]:
         """Never repeated after an error or a timeout, since GitHub may have acted on it."""
         return self._write("POST", path, body)

@@ -28,8 +28,11 @@ def is_signed(body: bytes, signature: str | None, secret: str) -> bool:
     return bool(secret) and hmac.compare_digest(given, f"sha256={digest}".encode())
 
 
-def row_of(body: bytes, content_type: str, received_at: datetime) -> dict[str, Any]:
-    """A row for `frames_of`. Raises ValueError, with one line for the sender, if the body is no such delivery."""
+def row_of(body: bytes, content_type: str, received_at: datetime, delivery_id: str | None = None) -> dict[str, Any]:
+    """A row for `frames_of`. Raises ValueError, with one line for the sender, if the body is no such delivery.
+
+    `delivery_id` is the header X-GitHub-Delivery, which a redelivery keeps. Without it, the body must show a repeat.
+    """
     payload = _payload(body, content_type)
     job = payload.get("workflow_job")
     if not isinstance(job, dict):
@@ -44,10 +47,13 @@ def row_of(body: bytes, content_type: str, received_at: datetime) -> dict[str, A
     content = json.dumps(row, default=str)
     if len(content) + sum(len(step["text"]) + len(step["source"]) for step in steps) > _LONGEST_ROW:
         raise ValueError("the workflow_job's names, labels or steps are far longer than GitHub allows")
-    # tables/job_answers.sql reads these two prefixes.
+    # tables/is_delivery.sql and tables/gate_answers.sql read these two prefixes.
     kind = "delivery-deployment" if isinstance(payload.get("deployment"), dict) else "delivery"
-    capture = f"{kind}-{hashlib.sha256(content.encode()).hexdigest()[:16]}"
-    return row | {"capture": capture, "time": received_at if row["status"] == "queued" else None, _STEPS: steps}
+    row |= {"capture": f"{kind}-{_digest(content)}", _STEPS: steps}
+    if row["status"] == "queued":
+        event = _digest(delivery_id or body.decode(errors="replace"))
+        row |= {"capture": f"{row['capture']}/{event}", "time": received_at}
+    return row
 
 
 def frames_of(rows: Iterable[dict[str, Any]]) -> dict[Table, pl.DataFrame]:
@@ -71,6 +77,10 @@ def _payload(body: bytes, content_type: str) -> Document:
     if not isinstance(payload, dict):
         raise ValueError("the body is neither a JSON object nor a form with one in 'payload'")
     return payload
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def _status(action: object, row: dict[str, Any]) -> str:

@@ -10,7 +10,7 @@ from itertools import groupby, islice
 
 import polars as pl
 
-from forensics.github.asking import source_of_run, unfinished_steps
+from forensics.github.asking import has_just_ended, source_of_run, unfinished_steps
 from forensics.github.attempts import Json, attempt_of, with_newest_attempt
 from forensics.github.client import Client
 from forensics.github.refusals import GitHubError, NotFound
@@ -24,7 +24,6 @@ from forensics.times import format_time, now
 MOST_RUNS_OPENED = 200  # each costs one request of the hourly 5,000
 _MOST_RUNS_LISTED = 1000  # GitHub's own limit on a filtered list
 _DEFAULT_WINDOW = timedelta(days=1)
-_STEPS_LAG = timedelta(seconds=30)  # GitHub may report a job's end before that of its last steps
 _SMALLEST_LIKELY_ID = 1_000_000
 _UNSTARTED = ("queued", "waiting", "pending")
 
@@ -149,14 +148,10 @@ def _answer(origin: Candidate, jobs: list[Json], notes: list[str]) -> Answer:
         for line, row in enumerate(map(job_row, jobs), start=1)
     ]
     unfinished = [(row, steps) for row, job in zip(rows, jobs, strict=True) if (steps := unfinished_steps(row, job))]
-    lines = [line for row, steps in unfinished if not _has_just_ended(row) for line in steps]
-    if any(_has_just_ended(row) for row, _ in unfinished):
+    lines = [line for row, steps in unfinished if not has_just_ended(row) for line in steps]
+    if any(has_just_ended(row) for row, _ in unfinished):
         notes = [*notes, "A job ended seconds ago, and GitHub may not have all its steps yet; ask again in a minute."]
     return Answer(pl.DataFrame(rows, schema=JOB_COLUMNS), notes, origin.repository, origin, lines)
-
-
-def _has_just_ended(row: Row) -> bool:
-    return bool(row["completed_at"] and abs(row["time"] - row["completed_at"]) < _STEPS_LAG)
 
 
 def _not_found(client: Client, tried: list[Candidate], question: Question) -> str:

@@ -1,6 +1,6 @@
 -- One row per job: those that GitHub listed, those that only the cluster saw start, and one stand-in for a run
 -- that is known only through --scale-set and --since.
-WITH limits AS (SELECT INTERVAL 5 SECOND AS rounding),
+WITH limits AS (SELECT INTERVAL 5 SECOND AS rounding, INTERVAL 24 HOUR AS longest_queue),
 
 -- A re-run lists again, under new ids, the jobs that it did not repeat. They keep their first start.
 marked AS (
@@ -62,11 +62,17 @@ everything AS (
         if(taken_at IS NOT NULL AND status != 'completed', 'in_progress', status) AS status,
         taken_by AS runner, is_carried_over, runner_skew, cluster_skew, coalesce(correction, INTERVAL 0 SECOND) AS clock_shift,
         coalesce(created_at, started_at) + clock_shift AS queued_at, taken_at + clock_shift AS started_at,
-        completed_at + clock_shift AS completed_at, last_gated_at,
-        time AS answered_at, source, line, taken_by IS NOT NULL OR taken_at IS NOT NULL AS has_started, 'github' AS known_from
+        completed_at + clock_shift AS completed_at,
+        -- Where webhooks or polls follow a job, its gate counts until it is proved open, so that none of it is blamed on ARC.
+        if(is_followed, coalesce(open_by, 'infinity'), last_gated_at) AS last_gated_at,
+        -- GitHub ends a job that stays queued, but the delivery that says so may never come.
+        if(is_delivery(capture) AND status = 'queued', greatest(created_at, open_by) + (SELECT longest_queue FROM limits), NULL) AS expires_at,
+        -- A poll's answer stands until the next one, so its time does not say when the job was last known to wait.
+        if(is_poll(capture), NULL, time) AS answered_at,
+        source, line, taken_by IS NOT NULL OR taken_at IS NOT NULL AS has_started, 'github' AS known_from
     FROM listed
     LEFT JOIN clock_skews ON clock_skews.runner = listed.runner AND NOT is_carried_over
-    LEFT JOIN (SELECT run_id, job_id, time AS last_gated_at FROM gate_answers) USING (run_id, job_id)
+    LEFT JOIN job_gates USING (run_id, job_id)
     UNION ALL BY NAME
     SELECT
         run_id, attempt, name, repository, runner, heard.scale_set, started_at, job_finished_at AS completed_at,
@@ -86,8 +92,8 @@ told AS (
 
 SELECT
     stable_id((known_from, run_id, job_id, attempt, runner_key)) AS job_key,
-    told.* EXCLUDE (assumed_until, runner_key, last_gated_at) REPLACE (is_carried_over IS TRUE AS is_carried_over),
-    greatest(queued_at, if(has_started, started_at, coalesce(completed_at, assumed_until, greatest(answered_at, as_of)))) AS waited_until,
+    told.* EXCLUDE (assumed_until, runner_key, last_gated_at, expires_at) REPLACE (is_carried_over IS TRUE AS is_carried_over),
+    greatest(queued_at, if(has_started, started_at, coalesce(completed_at, assumed_until, least(greatest(answered_at, as_of), expires_at)))) AS waited_until,
     CASE WHEN is_at_gate(status) THEN waited_until WHEN last_gated_at > queued_at THEN least(last_gated_at, waited_until) END AS gated_until,
     coalesce(
         runner_group = 'GitHub Actions' OR runner LIKE 'GitHub Actions %' OR runner = 'Hosted Agent'

@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from tests.github.loopback import GitHub
+
 
 class Hub(ThreadingHTTPServer):
     """`routes` maps a path to a JSON body, to (status, headers, body), or to a function of the query giving either."""
@@ -88,3 +90,10 @@ def gh(tmp_path, monkeypatch):
     (folder / "gh").chmod(0o755)
     monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
     return folder
+
+
+@pytest.fixture
+def github(monkeypatch):
+    with GitHub() as server:
+        monkeypatch.setenv("GITHUB_API_URL", server.url)
+        yield server

@@ -8,7 +8,10 @@ import polars as pl
 
 from forensics.collector.cluster.api import Json
 from forensics.parsers.formats.lines import parse_lines
+from forensics.parsers.rows.github import JOB_COLUMNS
+from forensics.parsers.rows.job_lines import JOB_LINE_COLUMNS
 from forensics.parsers.rows.kubernetes import EVENT_COLUMNS, OBJECT_COLUMNS, event_row, object_row
+from forensics.parsers.rows.records import Row
 from forensics.store.schema import SCHEMAS, Table
 
 _CAPTURE_COLUMNS = {
@@ -48,6 +51,8 @@ class Batch:
     logs: dict[LogCapture, Lines] = field(default_factory=dict)
     revisions: list[Revision] = field(default_factory=list)
     coverage: list[dict[str, Any]] = field(default_factory=list)
+    jobs: list[Row] = field(default_factory=list)
+    job_lines: list[Row] = field(default_factory=list)
     size: int = 0
 
     def frames(self) -> dict[Table, pl.DataFrame]:
@@ -66,6 +71,16 @@ class Batch:
         if self.coverage:
             frames["coverage"] = pl.DataFrame(self.coverage, _COVERAGE_COLUMNS)
         return frames
+
+    def github_frames(self) -> dict[Table, pl.DataFrame]:
+        """They are no one cluster's rows, since any cluster may serve a job."""
+        if not (self.jobs or self.job_lines):
+            return {}
+        no_cluster = pl.lit(None, pl.String).alias("cluster")
+        return {
+            "jobs": pl.DataFrame(self.jobs, JOB_COLUMNS).with_columns(no_cluster),
+            "logs": pl.DataFrame(self.job_lines, JOB_LINE_COLUMNS).with_columns(no_cluster),
+        }
 
 
 def _origin(revision: Revision) -> dict[str, Any]:

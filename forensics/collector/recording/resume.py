@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import polars as pl
 import pyarrow as pa
@@ -47,7 +47,7 @@ def load_stored(store: Store, cluster: str) -> Stored:
     days = sorted({file.day for file in store.files("coverage") if file.day}, reverse=True)
     for day in days:
         midnight = datetime.combine(day, datetime.min.time())
-        watched = _read(store, "coverage", midnight, watches, ["source", "until"])
+        watched = read_rows(store, "coverage", midnight, watches, ["source", "until"])
         if len(watched):
             break
     else:
@@ -62,7 +62,7 @@ def load_stored(store: Store, cluster: str) -> Stored:
 
 def _logs(store: Store, of_pods: ds.Expression, since: datetime) -> dict[RunKey, StoredLog]:
     wanted = of_pods & (ds.field("kind") == "logs") & ~ds.field("gap")
-    rows = _read(store, "coverage", since, wanted, [*RunKey._fields, "line", "until", "reason"])
+    rows = read_rows(store, "coverage", since, wanted, [*RunKey._fields, "line", "until", "reason"])
     ends = rows.group_by(*RunKey._fields).agg(
         pl.max("until"),
         pl.max("line").fill_null(0),
@@ -75,23 +75,25 @@ def _logs(store: Store, of_pods: ds.Expression, since: datetime) -> dict[RunKey,
 def _live_objects(store: Store, of_cluster: ds.Expression, since: datetime) -> dict[str, list[Json]]:
     """Bodies are read last, and for the live objects only: an hour of a fleet's revisions is large."""
     collected = of_cluster & ds.field("uid").is_valid()
-    seen = _read(store, "objects", since, collected, ["uid", "change"])
+    seen = read_rows(store, "objects", since, collected, ["uid", "change"])
     live = seen.filter(~pl.col("change").eq_missing("DELETED").any().over("uid"))["uid"].unique()
     if live.is_empty():
         return {}
     wanted = collected & ds.field("uid").isin(live.to_list())
-    rows = _read(store, "objects", since, wanted, ["uid", "time", "line", "capture", "body"])
+    rows = read_rows(store, "objects", since, wanted, ["uid", "time", "line", "capture", "body"])
     objects: dict[str, list[Json]] = {}
     for capture, body in rows.sort("time", "line").unique("uid", keep="last").select("capture", "body").iter_rows():
         objects.setdefault(capture.rpartition("/")[2], []).append(json.loads(body))
     return objects
 
 
-def _read(store: Store, table: Table, since: datetime, wanted: ds.Expression, columns: list[str]) -> pl.DataFrame:
+def read_rows(
+    store: Store, table: Table, since: datetime, wanted: ds.Expression, columns: list[str], last_day: date = date.max
+) -> pl.DataFrame:
     wanted &= (ds.field(DAY_COLUMN[table]) >= since) & (ds.field(DAY_COLUMN[table]) <= now() + _BELIEVED_AHEAD)
 
     def scan() -> pl.DataFrame:
-        paths = [file.path for file in sound_files(store, table, since.date())]
+        paths = [file.path for file in sound_files(store, table, since.date()) if (file.day or date.min) <= last_day]
         dataset = ds.dataset(paths, SCHEMAS[table], "parquet", store.filesystem)
         try:
             return pl.DataFrame(dataset.to_table(columns, wanted, use_threads=store.remote))

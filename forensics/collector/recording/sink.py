@@ -8,6 +8,7 @@ from typing import Any
 
 from forensics.collector.recording.batch import Batch, Lines, LogCapture, Revision
 from forensics.intake import Intake
+from forensics.parsers.rows.records import Row
 
 # At this size a batch is stored early, and readers wait: the kubelet holds the rest, and memory stays bounded.
 _FULL_BYTES = 4 << 20
@@ -19,12 +20,17 @@ class Sink:
         self.objects = 0
         self.events = 0
         self.gaps = 0
+        self.job_answers = 0
         self.stored_at = time.monotonic()  # all that was read before this moment is in the store
         self._intake = intake
         self._batch = Batch()
         self._due = asyncio.Event()
         self._room = asyncio.Event()
         self._closing = False
+
+    @property
+    def spooled_rows(self) -> int:
+        return self._intake.spooled_rows
 
     def add_lines(self, capture: LogCapture, block: bytes) -> None:
         if capture not in self._batch.logs:
@@ -42,6 +48,11 @@ class Sink:
             self.events += 1
         else:
             self.objects += 1
+
+    def add_jobs(self, jobs: list[Row], lines: list[Row]) -> None:
+        self._batch.jobs += jobs
+        self._batch.job_lines += lines
+        self.job_answers += len(jobs)
 
     def add_coverage(self, source: dict[str, Any], since: datetime, until: datetime, **details: Any) -> None:
         self._batch.coverage.append({**source, "since": since, "until": max(since, until), "gap": False, **details})
@@ -82,6 +93,6 @@ class Sink:
         self._due.set()
 
     def _store(self, batch: Batch) -> None:
-        for table, rows in batch.frames().items():
+        for table, rows in [*batch.github_frames().items(), *batch.frames().items()]:
             self._intake.add(table, rows)
         self._intake.flush()

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, ProcessCollector, generate_latest
@@ -15,11 +16,15 @@ from forensics.collector.running.recorder import Recorder
 from forensics.errors import ForensicsError
 from forensics.times import now
 
+if TYPE_CHECKING:
+    from forensics.collector.running.polling import Polling
+
 _STUCK_SECONDS = 60
 
 
 class Figures(Collector):
-    def __init__(self, recorder: Recorder, incidents: Incidents) -> None:
+    def __init__(self, recorder: Recorder, incidents: Incidents, polling: "Polling | None" = None) -> None:
+        self._polling = polling
         self._recorder = recorder
         self._incidents = incidents
 
@@ -37,7 +42,14 @@ class Figures(Collector):
         lag = GaugeMetricFamily("forensics_lag_seconds", "Time since it was last known to be current.", labels=["of"])
         lag.add_metric(["store"], self.store_lag)
         lag.add_metric(["watch"], max(watch_lag, 0))
+        if self._polling:
+            lag.add_metric(["github"], self._polling.lag)
+            asked = CounterMetricFamily("forensics_github_requests", "Requests that polling sent.", labels=["result"])
+            for result, count in self._polling.results.items():
+                asked.add_metric([result], count)
+            yield asked
         yield lag
+        yield GaugeMetricFamily("forensics_spooled_rows", "Rows waiting for the bucket.", recorder.sink.spooled_rows)
         opened = GaugeMetricFamily("forensics_open_incidents", "Incidents not cleared.", labels=["cause", "scale_set"])
         for incident in self._incidents.open.values():
             opened.add_metric([incident.cause, incident.scale_set or ""], 1)

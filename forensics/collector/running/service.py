@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from forensics.collector.notices import Notices
 from forensics.collector.running.incidents import Incidents
@@ -17,6 +18,9 @@ from forensics.errors import ForensicsError
 from forensics.store.prune import prune
 from forensics.store.spool import Undelivered
 
+if TYPE_CHECKING:
+    from forensics.collector.running.polling import Polled, Polling
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -25,6 +29,7 @@ class Plan:
     retain: timedelta | None = None
     metrics: tuple[str, int] | None = None
     rules: Sequence[Path] = ()
+    github: "Polled | None" = None
 
 
 def run(assignment: Assignment, plan: Plan, stop_signals: Sequence[signal.Signals]) -> None:
@@ -55,27 +60,42 @@ async def collect(assignment: Assignment, plan: Plan, stop: asyncio.Event) -> No
             raise
         notices.say(f"warning: {error}")
     else:
-        notices.say(_summary(recorder))
+        notices.say(_summary(recorder, plan))
 
 
 async def _record(
     recorder: Recorder, assignment: Assignment, plan: Plan, notices: Notices, stop: asyncio.Event
 ) -> None:
     incidents = Incidents(assignment.store.address, recorder.cluster, notices, plan.rules)
+    polling = _start_polling(recorder, assignment, plan, notices)
     async with AsyncExitStack() as stack:
         if plan.metrics:
             from forensics.collector.running.metrics import Figures, serving_metrics
 
-            await stack.enter_async_context(serving_metrics(Figures(recorder, incidents), *plan.metrics))
+            await stack.enter_async_context(serving_metrics(Figures(recorder, incidents, polling), *plan.metrics))
         recorder.spawn(_show_status(recorder, notices))
         async with _until(stop, plan.duration):
             if plan.once:
                 await _take_once(recorder, assignment, plan, notices)
+                if polling:
+                    await polling.done.wait()
             else:
                 recorder.spawn(incidents.keep_watch(assignment.pace.incidents))
                 await _follow(recorder, assignment, plan, notices)
                 await stop.wait()
         await _last_reads(recorder, assignment.pace.farewell, catch_up=not plan.once)
+
+
+def _start_polling(recorder: Recorder, assignment: Assignment, plan: Plan, notices: Notices) -> "Polling | None":
+    if not plan.github:
+        return None
+    from forensics.collector.running.polling import Polling
+
+    polling = Polling(plan.github, assignment.store, recorder.sink, notices, once=plan.once)
+    recorder.spawn(polling.run())
+    scopes = ", ".join(f"{scope.host}/{scope}" for scope in plan.github.scopes)
+    notices.say(f"Polling {scopes}, within {plan.github.share * 100:g}% of GitHub's rate limit")
+    return polling
 
 
 @asynccontextmanager
@@ -155,11 +175,12 @@ async def _show_status(recorder: Recorder, notices: Notices) -> None:
         notices.status(f"Following {pods}, {rate:,} lines/s, {gaps}. Ctrl-C stops.")
 
 
-def _summary(recorder: Recorder) -> str:
+def _summary(recorder: Recorder, plan: Plan) -> str:
     sink = recorder.sink
     read = f"{_count(sink.lines, 'line')}, {_count(sink.objects, 'object revision')} and {_count(sink.events, 'event')}"
     gaps = f"{_count(sink.gaps, 'gap')} (see `forensics status`)" if sink.gaps else "no gaps"
-    return f"Read {read}, with {gaps}. Next: forensics explain"
+    polled = f" GitHub gave {_count(sink.job_answers, 'new job state')}." if plan.github else ""
+    return f"Read {read}, with {gaps}.{polled} Next: forensics explain"
 
 
 def _count(number: int, noun: str) -> str:
