@@ -182,7 +182,7 @@ class ScaleSet:
     name: str
     min_runners: int | None
     max_runners: int | None
-    is_described: bool = field(default=True, metadata=_INTERNAL)  # its spec was seen, so a missing bound is not set
+    has_whole_spec: bool = field(default=True, metadata=_INTERNAL)  # else a missing bound was never seen
 
 
 @dataclass(frozen=True)

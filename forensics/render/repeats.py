@@ -14,15 +14,29 @@ _LOOKED_AT = 2000  # characters
 _VARYING = re.compile(r"-[bcdfghjklmnpqrstvwxz2456789]{5}\b|\b[0-9A-Fa-f]{4,}\b|\d+")  # generated names, ids, numbers
 _NAMES_NO_FACT = (None, "unknown-error")
 
+# What repeats have in common, the strictest first.
+_Likeness = Callable[[StoryLine], object]
+_IN_WORDS: tuple[_Likeness, ...] = (
+    lambda line: line.text,
+    lambda line: (line.lane, line.brief),
+    lambda line: (line.lane, _shape(line.brief)),
+    lambda line: _shape(line.brief),
+)
+_IN_ORIGIN: tuple[_Likeness, ...] = (
+    lambda line: line.source,
+    lambda line: line.lane,
+    lambda line: line.lane in ("job", "cluster"),
+)
+
 
 class Repeats:
     """`lines` are in order of time, those with none last. A line is known by its place among them."""
 
     def __init__(self, lines: Sequence[StoryLine]) -> None:
         self._lines = lines
-        self._by_signal: dict[str | None, list[int]] = defaultdict(list)
+        self._places: dict[str | None, dict[str | None, list[int]]] = defaultdict(lambda: defaultdict(list))
         for place, line in enumerate(lines):
-            self._by_signal[line.signal].append(place)
+            self._places[line.signal][line.scale_set].append(place)
 
     def of(self, evidence: Evidence, place: int, scale_set: str | None) -> list[int]:
         """Repeats differ in their times and ids, and some in more. The likeness that best fits their count decides."""
@@ -31,22 +45,16 @@ class Repeats:
         first = self._lines[place]
         near = [
             one
-            for one in self._during(evidence, self._by_signal[first.signal])
-            if scale_set is None or self._lines[one].scale_set in (scale_set, None)
+            for home, places in self._places[first.signal].items()
+            if scale_set is None or home in (scale_set, None)
+            for one in self._during(evidence, places)
         ]
-        likenesses: list[Callable[[StoryLine], object]] = [
-            lambda line: line.text,
-            lambda line: (line.lane, line.brief),
-            lambda line: (line.lane, _shape(line.brief)),
-            lambda line: _shape(line.brief),
-        ]
-        if first.signal not in _NAMES_NO_FACT:
-            likenesses += [
-                lambda line: (line.lane, line.source == first.source),
-                lambda line: line.lane,
-                lambda line: line.lane in ("job", "cluster"),
-            ]
-        choices = [[one for one in near if like(self._lines[one]) == like(first)] for like in likenesses]
+        choices = []
+        for like in _IN_WORDS if first.signal in _NAMES_NO_FACT else (*_IN_WORDS, *_IN_ORIGIN):
+            wanted = like(first)
+            choices.append([one for one in near if like(self._lines[one]) == wanted])
+            if len(choices[-1]) == evidence.count:
+                break
         return [place, *min(choices, key=lambda places: _misfit(len(places), evidence.count))]
 
     def _during(self, evidence: Evidence, places: list[int]) -> list[int]:

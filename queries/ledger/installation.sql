@@ -1,9 +1,13 @@
 -- What is known of the installation as a whole, in one row.
-WITH limits AS (
+-- Every whole spec has a GitHub address. A pasted part of one does not show that a bound is left at its default.
+WITH specs AS (SELECT *, config_url IS NOT NULL AS has_whole_spec FROM known_scale_sets),
+
+limits AS (
     SELECT coalesce(list({
-        'name': scale_set, 'min_runners': min_runners, 'max_runners': max_runners, 'is_described': is_described
+        'name': scale_set, 'min_runners': if(is_described AND NOT has_whole_spec, nullif(min_runners, 0), min_runners),
+        'max_runners': max_runners, 'has_whole_spec': has_whole_spec
     } ORDER BY scale_set), []) AS known_scale_sets
-    FROM known_scale_sets
+    FROM specs
 ),
 
 newest AS (SELECT max(version_rank(known, as_of)).version FROM known_versions AS known, (SELECT as_of FROM extent) WHERE basis != 'shape')

@@ -43,7 +43,7 @@ def test_a_real_page_narrows_to_its_own_answer_and_has_every_repeat(sample_store
 
 
 @pytest.mark.parametrize(
-    ("least", "most", "is_described", "expected"),
+    ("least", "most", "has_whole_spec", "expected"),
     [
         (0, None, True, "ci/build: min 0, max not set"),
         (0, 2**31 - 1, False, "ci/build: min 0, max not set"),
@@ -52,8 +52,17 @@ def test_a_real_page_narrows_to_its_own_answer_and_has_every_repeat(sample_store
         (None, None, False, ""),
     ],
 )
-def test_only_a_bound_that_was_seen_is_stated(shown, least, most, is_described, expected):
-    answer = diagnosed(environment=Environment(scale_sets=[ScaleSet("ci/build", least, most, is_described)]))
+def test_only_a_bound_that_was_seen_is_stated(shown, least, most, has_whole_spec, expected):
+    answer = diagnosed(environment=Environment(scale_sets=[ScaleSet("ci/build", least, most, has_whole_spec)]))
     for text in (shown(answer, columns=200, verbose=True), to_markdown(answer, [])):
         assert expected in text
         assert ("not set" in text) == ("not set" in expected)
+
+
+def test_a_pasted_part_of_a_spec_shows_no_default(forensics):
+    paste = (
+        "apiVersion: actions.github.com/v1alpha1\nkind: AutoscalingRunnerSet\n"
+        "metadata:\n  name: build\n  namespace: ci\nspec:\n  maxRunners: 5\n"
+    )
+    done = forensics("explain", "--from", "-", "--scale-set", "build", "--offline", "--format", "html", stdin=paste)
+    assert "<dd>ci/build: max 5</dd>" in done.stdout

@@ -1,11 +1,13 @@
 """Finding one's way on a page about several scale sets, in headless Chromium."""
 
 from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from playwright.sync_api import expect
 
-from forensics.render.html import to_html
 from tests.render.browsing import chosen, point
 from tests.render.examples import diagnosed, empty, finding, fleet, fleet_story, story, story_line
 
@@ -17,6 +19,14 @@ PHONE = {"width": 390, "height": 844}
 @pytest.fixture
 def page(opened):
     return opened(fleet(), fleet_story())
+
+
+@pytest.fixture
+def server(tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as serving:
+        Thread(target=serving.serve_forever, args=[0.05], daemon=True).start()
+        yield f"http://127.0.0.1:{serving.server_port}"
+        serving.shutdown()
 
 
 def state(page):
@@ -34,11 +44,9 @@ def lanes(page):
 
 
 @pytest.mark.parametrize("is_served", [False, True])
-def test_each_step_has_an_address_that_a_reload_back_and_forward_keep(page, is_served):
+def test_each_step_has_an_address_that_a_reload_back_and_forward_keep(page, server, is_served):
     if is_served:
-        html = to_html(fleet(), fleet_story())
-        page.route("**/*", lambda route: route.fulfill(body=html, content_type="text/html"))
-        page.goto("http://127.0.0.1/runs/7?token=a.b")
+        page.goto(f"{server}/page.html?token=a.b")
     start, states = page.url, [state(page)]
     for step in (
         lambda: page.select_option("#scale-set", "ci/deploy"),
