@@ -44,11 +44,88 @@ volume:
 metrics:
   port: 9090
 
+github:
+  # For GitHub Enterprise, such as github.example.com.
+  host: ""
+  # OWNER or OWNER/REPO: the collector polls these for their jobs.
+  poll: []
+  # The most of the rate limit that polling uses, such as 20%.
+  share: ""
+  # Secrets are in the release's namespace. The default keys are those of ARC's own Secret.
+  app:
+    id: ""
+    # Empty looks it up.
+    installationId: ""
+    secret: ""
+    key: github_app_private_key
+  token:
+    secret: ""
+    key: github_token
+
+# The fleet's page, webhooks and messages. With no login or proxy, only `kubectl port-forward` reaches it.
+serve:
+  enabled: true
+  # One higher is used if metrics.port is the same.
+  port: 8080
+  # With a login or a proxy. Use "::" on an IPv6 cluster.
+  address: 0.0.0.0
+  # Default: https:// and the Ingress's host.
+  publicUrl: ""
+  # A Secret with any of FORENSICS_WEBHOOK_SECRET, FORENSICS_CLIENT_SECRET, FORENSICS_NOTIFY and FORENSICS_SIGNING_KEY.
+  secret: ""
+  login:
+    # github, or an OIDC issuer's URL.
+    provider: ""
+    clientId: ""
+    # Groups, or ORG[/TEAM].
+    allow: []
+    groupsClaim: ""
+    scopes: []
+  # In place of a login: the header that your authenticating proxy sets.
+  proxyHeader: ""
+  notifyAfter: 5m
+  linkLifetime: 24h
+  checks: false
+  checkDetails: false
+  # Never ask GitHub.
+  offline: false
+  env: []
+  resources:
+    requests:
+      cpu: 100m
+      memory: 256Mi
+    limits:
+      memory: 1Gi
+
+# Made once serve has a login or a proxy.
+service:
+  type: ClusterIP
+  port: 80
+  annotations: {}
+
+ingress:
+  enabled: false
+  host: ""
+  className: ""
+  tlsSecret: ""
+  annotations: {}
+
+monitoring:
+  # These two need the Prometheus Operator.
+  podMonitor: false
+  prometheusRule: false
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard: false
+  # On all three, such as the `release` by which your Prometheus selects them.
+  labels: {}
+
 serviceAccountAnnotations: {}
 podAnnotations: {}
 podLabels: {}
+# For both containers.
 env: []
 
+# The collector's.
 resources:
   requests:
     cpu: 100m

@@ -18,6 +18,7 @@ spec:
         {{- with .Values.podLabels }}{{ toYaml . | nindent 8 }}{{ end }}
       annotations:
         {{- $scrape := dict "prometheus.io/scrape" "true" "prometheus.io/port" (toString .Values.metrics.port) }}
+        {{- $_ := set $scrape "kubectl.kubernetes.io/default-container" "collector" }}
         {{- mergeOverwrite $scrape .Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       serviceAccountName: {{ include "forensics.name" . }}
@@ -32,43 +33,27 @@ spec:
       {{- end }}
       containers:
         - name: collector
-          image: {{ printf "%s:%s" .Values.image.repository (default .Chart.AppVersion .Values.image.tag) | quote }}
-          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          {{- include "forensics.program" . | nindent 10 }}
           args:
             - collect
             - "--metrics-address=::"
             - --metrics-port={{ .Values.metrics.port }}
-            {{- if or .Values.cluster .Values.bucket.url }}
-            - {{ required "set `cluster` to this cluster's name: it tells its rows apart in the bucket" .Values.cluster | printf "--cluster=%s" | quote }}
-            {{- end }}
             {{- with .Values.retain }}
             - --retain={{ . }}
             {{- end }}
             {{- range .Values.namespaces }}
             - --namespace={{ . }}
             {{- end }}
-            {{- range .Values.redact }}
-            {{- /* Kubernetes expands $(NAME) in arguments, and reads $$ as $. */}}
-            - {{ replace "$" "$$" . | printf "--redact=%s" | quote }}
+            {{- include "forensics.storeArgs" . | nindent 12 }}
+            {{- range (.Values.github).poll }}
+            - {{ list "github" . | include "forensics.flag" }}
             {{- end }}
-            {{- if .Values.rules }}
-            - --rules=/rules
+            {{- if and (.Values.github).poll .Values.github.share }}
+            - {{ list "github-share" .Values.github.share | include "forensics.flag" }}
             {{- end }}
           env:
-            - name: FORENSICS_STORE
-              value: {{ default "/data/store" .Values.bucket.url | quote }}
-            - name: XDG_CACHE_HOME
-              value: /data/cache
-            - name: XDG_STATE_HOME
-              value: /data/state
-            {{- with .Values.bucket.region }}
-            - name: AWS_REGION
-              value: {{ quote . }}
-            {{- end }}
-            {{- with .Values.bucket.endpoint }}
-            - name: AWS_ENDPOINT_URL
-              value: {{ quote . }}
-            {{- end }}
+            {{- include "forensics.storeEnv" . | nindent 12 }}
+            {{- if (.Values.github).poll }}{{ include "forensics.githubEnv" . | nindent 12 }}{{ end }}
             {{- with .Values.env }}{{ toYaml . | nindent 12 }}{{ end }}
           {{- with .Values.bucket.credentialsSecret }}
           envFrom:
@@ -91,22 +76,32 @@ spec:
             timeoutSeconds: 5
             failureThreshold: 6
           resources: {{- toYaml .Values.resources | nindent 12 }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
           volumeMounts:
-            - {name: data, mountPath: /data}
+            {{- include "forensics.storeMounts" . | nindent 12 }}
+            {{- if (.Values.github).poll }}{{ include "forensics.githubMounts" . | nindent 12 }}{{ end }}
             - {name: tmp, mountPath: /tmp}
-            {{- if .Values.rules }}
-            - {name: rules, mountPath: /rules, readOnly: true}
-            {{- end }}
+        {{- if (.Values.serve).enabled }}
+        - {{ include "forensics.serveContainer" . | indent 10 | trim }}
+        {{- end }}
       volumes:
         {{- if .Values.rules }}
         - name: rules
           configMap:
             name: {{ include "forensics.name" . }}-rules
+        {{- end }}
+        {{- if ((.Values.github).app).secret }}
+        - name: github-app
+          secret:
+            secretName: {{ quote .Values.github.app.secret }}
+            items: [{key: {{ quote .Values.github.app.key }}, path: key.pem}]
+            # A missing volume would keep the whole pod from starting.
+            optional: true
+        {{- end }}
+        {{- if (.Values.serve).enabled }}
+        - name: serve-tmp
+          emptyDir: {}
+        - name: no-token
+          emptyDir: {}
         {{- end }}
         - name: tmp
           emptyDir: {}
