@@ -8,14 +8,18 @@ import re
 
 from forensics.render.terminal import inert, one_line
 
-_LOOKALIKES = str.maketrans("@<>[]*`~|\\$", "＠‹›⟦⟧∗'∼¦∖＄")
+_LOOKALIKES = str.maketrans("@<>`~\\", "＠‹›'∼∖")
 _ACTIVE_IN_PLACES = (
-    (re.compile(r"(?<![^\W_])_|_(?![^\W_])"), "＿"),  # emphasis, unless inside a word
+    # Emphasis needs a pair. One alone stays, since people copy names such as _work and *.example.com.
+    (re.compile(r"(?<![^\W_])_(?=.*[^\s/_]_+(?![^\W_]))"), "＿"),
+    (re.compile(r"^\*|\*(?=.*\*)"), "∗"),
+    (re.compile(r"\](?=[(:\[])"), "］"),  # a labelled link
+    (re.compile(r"\|\|"), "¦¦"),  # a spoiler
     (re.compile(r"&(?=#?\w+;)"), "＆"),
     (re.compile(r"(?<!\w)#"), "＃"),  # a channel or a heading
     (re.compile(r"(?<=mailto):|(?<!\w):(?=[\w+-]+:)", re.IGNORECASE), "꞉"),  # a link or an emoji
 )
-_ADDRESS = re.compile(r"(?://|\bwww\.)[^\s/]*", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?://(?=[\w\[%])|\bwww\.)[^\s/]*", re.IGNORECASE)
 _HOST_DOT = re.compile(r"(?<=\w)\.(?=[^\W\d_]{2})")
 _ACTS_EVEN_AS_CODE = re.compile(
     r"(?<!\w)@[\w&]|@(?:here|everyone|channel|all)\b|<(?:[!@#]|/?at\b|users/)|`|(?:https?|ftp)://", re.IGNORECASE
@@ -32,7 +36,7 @@ def words(text: str) -> str:
 
 def name(text: str) -> str:
     """Anyone who can open a pull request can name a job, so not even a bare host name in it may become a link."""
-    return _HOST_DOT.sub("(.)", words(text))
+    return _HOST_DOT.sub("(.)", words(text).replace("*", "∗"))
 
 
 def can_be_quoted(command: str, *, as_prose: bool) -> bool:

@@ -108,3 +108,9 @@ def test_mail_is_plain_text_and_gains_no_header(tmp_path):
     assert (mail["Bcc"], mail["To"], mail.get_content_type()) == (None, "oncall@example.com", "text/plain")
     assert mail["Subject"].startswith("The image cannot be pulled (＠here")
     assert mail.get_content().split()[-1] == link(70, True)
+
+
+def test_names_that_people_copy_are_left_alone(tmp_path, chat):
+    why = "Allow *.example.com, mount /home/runner/_work and /__w, set containers[0] and GITHUB_TOKEN, and use oci://."
+    _, text = sent_for("mattermost", hold(finding(fix=[FixStep("now", why, None)])), tmp_path, chat)
+    assert why in text
