@@ -1,11 +1,13 @@
 """The alert rules and the dashboard's queries, as Prometheus evaluates them."""
 
 import json
+import re
 import subprocess
 
 import pytest
 import yaml
 
+from tests.conftest import ROOT
 from tests.deploy.test_chart import CHART
 
 pytestmark = pytest.mark.services
@@ -97,3 +99,9 @@ def test_every_query_of_the_dashboard_finds_data(tmp_path):
     ]
     one = [{"labels": "{}", "value": 1}]
     evaluate(tmp_path, [(INCIDENT, {f"group({query})": one for query in queries} | {queries[0]: one})])
+
+
+def test_every_metric_that_they_use_is_one_of_the_programs():
+    program = "".join(path.read_text() for path in (ROOT / "forensics").rglob("*.py"))
+    used = set(re.findall(r"forensics_\w+", ALERTS.read_text() + json.dumps(DASHBOARD)))
+    assert {name for name in used if f'"{name.removesuffix("_total")}"' not in program} == set()

@@ -1,6 +1,7 @@
 """The chart's second container, and what leads to it."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -52,6 +53,19 @@ def test_a_login_brings_the_service_and_secrets_stay_in_secrets():
     [path] = manifests["Ingress"]["spec"]["rules"][0]["http"]["paths"]
     assert path["backend"]["service"] == {"name": manifests["Service"]["metadata"]["name"], "port": {"name": "http"}}
     assert "Secret" not in manifests
+
+
+@pytest.mark.services
+def test_serve_starts_with_the_arguments_that_it_is_given(tmp_path):
+    login = LOGIN["login"] | {"groupsClaim": "roles", "scopes": ["user:email"]}
+    values = LOGIN | {"login": login, "offline": True, "address": "127.0.0.1"}
+    _, serve = containers_of(by_kind(serve=values, ingress=INGRESS, cluster="eu", redact=["key-.*"]))
+    command = [sys.executable, "-m", "forensics", *serve["args"], "--port=0", f"--store={tmp_path / 'store'}"]
+    variables = os.environ | {"FORENSICS_CLIENT_SECRET": "dummy"}
+    with subprocess.Popen(command, env=variables, stderr=subprocess.PIPE, text=True) as server:
+        greeting = server.stderr.readline()
+        server.terminate()
+    assert greeting.startswith("Serving")
 
 
 @pytest.mark.services
