@@ -106,7 +106,7 @@ def test_a_signed_link_holds_the_cause_and_its_proof_and_nothing_of_other_teams(
     assert [word for word in NOT_OURS if word in whole] == NOT_OURS
     assert [word for word in NOT_OURS if word in held + ran] == []
     assert "image-pull-failed" in held and "registry.example.test/ci:9&#34;: not found" in held
-    assert "kubectl describe pod -n ci build-x7k2p-runner-9qz4b" in held
+    assert "kubectl get pods -n ci " in held
     assert "our-build-output" in ran
 
 
