@@ -14,6 +14,12 @@ _LOOKED_AT = 2000  # characters
 _VARYING = re.compile(r"-[bcdfghjklmnpqrstvwxz2456789]{5}\b|\b[0-9A-Fa-f]{4,}\b|\d+")  # generated names, ids, numbers
 _NAMES_NO_FACT = (None, "unknown-error")
 
+
+@lru_cache(8192)
+def _shape(text: str) -> str:
+    return _VARYING.sub("#", text[:_LOOKED_AT])
+
+
 # What repeats have in common, the strictest first.
 _Likeness = Callable[[StoryLine], object]
 _IN_WORDS: tuple[_Likeness, ...] = (
@@ -70,8 +76,3 @@ class Repeats:
 def _misfit(found: int, counted: int) -> tuple[bool, int]:
     """A line too many does less harm than one that is missed."""
     return found < counted, abs(found - counted)
-
-
-@lru_cache(8192)
-def _shape(text: str) -> str:
-    return _VARYING.sub("#", text[:_LOOKED_AT])
