@@ -13,10 +13,10 @@ from forensics.cli.options import (
     RedactOption,
     RulesOption,
     StoreOption,
+    check_rule_folders,
     duration_option,
     usage_checked,
 )
-from forensics.errors import ForensicsError
 from forensics.github.app import named_host
 from forensics.github.scopes import Scope, parse_polled
 
@@ -76,9 +76,7 @@ def collect(
     """
     if retain is not None and not retain:
         raise typer.BadParameter("that would keep nothing; give a length such as 14d", param_hint="--retain")
-    for folder in rules or ():
-        if not folder.is_dir():  # now, since the first diagnosis is some seconds away, and its failure only a warning
-            raise ForensicsError(f"--rules {folder} is not a folder; give the folder that holds your .sql cause files")
+    check_rule_folders(rules)
     if github:
         github_app.apply()
         _choose_host(github)

@@ -3,11 +3,11 @@
 import asyncio
 from typing import Any
 
-from forensics.collector.threads import in_background
 from forensics.errors import ForensicsError
 from forensics.github.deliveries import frames_of
 from forensics.intake import Intake
 from forensics.render.terminal import warn
+from forensics.threads import in_background
 
 Row = dict[str, Any]
 

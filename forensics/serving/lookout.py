@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 
 from forensics.children import in_child
-from forensics.collector.threads import in_background
 from forensics.errors import ForensicsError
 from forensics.fleet import Fleet
 from forensics.gathering.sources import Sources
@@ -17,6 +16,7 @@ from forensics.render.terminal import warn
 from forensics.serving.answers import look_at_fleet
 from forensics.store.location import Store
 from forensics.store.schema import TABLES
+from forensics.threads import in_background
 from forensics.times import now
 
 _LEAST_REST_SECONDS = 2

@@ -10,7 +10,6 @@ from functools import partial
 
 import uvicorn
 
-from forensics.collector.threads import in_background
 from forensics.errors import ForensicsError
 from forensics.gathering.sources import Sources
 from forensics.gathering.stores import open_store
@@ -32,6 +31,7 @@ from forensics.store.location import Store
 from forensics.store.spool import Undelivered
 from forensics.telling.teller import Settings as Telling
 from forensics.telling.teller import Teller
+from forensics.threads import in_background
 
 _TELLING_SECONDS = 2
 _FAREWELL_SECONDS = 5

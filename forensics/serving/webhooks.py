@@ -41,7 +41,7 @@ class Webhooks:
         if request.headers.get("x-github-event", "workflow_job") != "workflow_job":
             return "ignored"
         try:
-            row = row_of(body, request.headers.get("content-type", ""), now())
+            row = row_of(body, request.headers.get("content-type", ""), now(), request.headers.get("x-github-delivery"))
         except ValueError as error:
             raise HTTPException(400, str(error)) from None
         if not await self.inbox.keep(row):

@@ -17,8 +17,8 @@ from forensics.collector.cluster.plugins import Grant, check_plugin, provider_gr
 from forensics.collector.cluster.tls import TlsSettings, expiry_of, tls_context
 from forensics.collector.notices import Notices
 from forensics.collector.settings import Pace, Target
-from forensics.collector.threads import in_background
 from forensics.errors import ForensicsError
+from forensics.threads import in_background
 
 _PROVIDER_MARGIN_SECONDS = 10  # kubectl renews an id-token no earlier than this
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from forensics.collector.cluster.access import Access, Unusable, content_of
 from forensics.collector.cluster.kubeconfig import Entry, parse_document
-from forensics.collector.threads import in_background
+from forensics.threads import in_background
 
 _V1 = "client.authentication.k8s.io/v1"
 _V1_BETA = "client.authentication.k8s.io/v1beta1"

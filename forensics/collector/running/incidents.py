@@ -1,19 +1,14 @@
-"""Prints each incident as it opens and as it clears.
-
-The diagnosis runs in a child process: its memory goes back to the system, and it can't stall or crash a recording.
-"""
+"""Prints each incident as it opens and as it clears. The diagnosis runs in a child process."""
 
 import asyncio
-import json
-import os
-import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
+from forensics.children import in_child
 from forensics.collector.notices import Notices
 from forensics.errors import ForensicsError
 from forensics.times import format_time, now
@@ -38,7 +33,7 @@ class Incident:
 class Incidents:
     def __init__(self, store_address: str, cluster: str, notices: Notices, rules: Sequence[Path] = ()) -> None:
         self.open: dict[str, Incident] = {}
-        self._arguments = (store_address, cluster, *map(str, rules))
+        self._diagnosis = partial(_diagnose_here, store_address, cluster, rules)
         self._notices = notices
 
     async def keep_watch(self, least_rest: float) -> None:
@@ -62,47 +57,24 @@ class Incidents:
                 self._notices.result(f"{stamp} OPEN {subject} ({incident.confidence}): {incident.summary}")
 
     async def _diagnose(self) -> tuple[list[Incident], float]:
-        pipe = asyncio.subprocess.PIPE
-        # -P: a folder named `forensics` in the working directory is not ours. A session of its own: nor is Ctrl-C.
-        child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", __name__, *self._arguments), stdout=pipe, stderr=pipe, start_new_session=True
-        )
-        try:
-            output, errors = await child.communicate()
-        finally:
-            with suppress(ProcessLookupError):
-                child.kill()
-            await child.wait()
-        if child.returncode:
-            raise ForensicsError(errors.decode(errors="replace").strip().rpartition("\n")[2] or "the check was killed")
-        answer = json.loads(output)
-        for note in answer["skipped_rules"]:
+        incidents, skipped_rules, cpu_seconds = await in_child(self._diagnosis)
+        for note in skipped_rules:
             which_rule = note.partition(": ")[0]  # the error after it may quote a different row each time
             self._notices.warn_once(which_rule, note)
-        return [Incident(**one) for one in answer["incidents"]], answer["cpu_seconds"]
+        return incidents, cpu_seconds
 
 
-def _diagnose_here(store_address: str, cluster: str, *rules: str) -> None:
+def _diagnose_here(store_address: str, cluster: str, rules: Sequence[Path]) -> tuple[list[Incident], list[str], float]:
     from forensics.analysis.watch import current_incidents
     from forensics.store.location import Store
 
-    with suppress(AttributeError, OSError):
-        os.nice(10)
     skipped: list[str] = []
     findings = current_incidents(
-        Store.at(store_address),
-        cluster=cluster,
-        since=now() - _WINDOW,
-        rules=[Path(folder) for folder in rules],
-        on_skipped=skipped.append,
+        Store.at(store_address), cluster=cluster, since=now() - _WINDOW, rules=rules, on_skipped=skipped.append
     )
     incidents = [
-        asdict(Incident(found.cause, found.scale_set, found.confidence, found.summary))
+        Incident(found.cause, found.scale_set, found.confidence, found.summary)
         for found in findings
         if found.state != "recovered" and found.confidence != "possible"
     ]
-    json.dump({"incidents": incidents, "skipped_rules": skipped, "cpu_seconds": time.process_time()}, sys.stdout)
-
-
-if __name__ == "__main__":
-    _diagnose_here(*sys.argv[1:])
+    return incidents, skipped, time.process_time()

@@ -18,8 +18,8 @@ from forensics.collector.notices import Notices
 from forensics.collector.running.recorder import Assignment, Recorder, recording
 from forensics.collector.running.triage import dying_scale_sets, telling_pods
 from forensics.collector.settings import Target
-from forensics.collector.threads import in_background
 from forensics.store.location import Store
+from forensics.threads import in_background
 
 READ_SECONDS = 8
 FOLLOW_SECONDS = 90  # ARC waits at most 80 s before it replaces a failed pod

@@ -11,7 +11,6 @@ from functools import partial
 from forensics.collector.notices import Notices
 from forensics.collector.recording.known_jobs import load_known
 from forensics.collector.recording.sink import Sink
-from forensics.collector.threads import in_background
 from forensics.errors import ForensicsError
 from forensics.github.app import app_for
 from forensics.github.budget import Budget
@@ -20,6 +19,7 @@ from forensics.github.poller import KnownByRepository, Poller
 from forensics.github.scopes import Scope
 from forensics.parsers.rows.records import Row
 from forensics.store.location import Store
+from forensics.threads import in_background
 
 _LONGEST_RUN_DAYS = 35  # GitHub's limit, with the time at gates
 _RECENT_DAYS = 2

@@ -14,13 +14,13 @@ from forensics.collector.recording.batch import Revision
 from forensics.collector.recording.resume import Stored, load_stored
 from forensics.collector.recording.sink import Sink
 from forensics.collector.settings import Pace, Target
-from forensics.collector.threads import in_background
 from forensics.collector.watching.relevance import Relevance
 from forensics.collector.watching.scopes import find_scopes
 from forensics.collector.watching.watches import Watches
 from forensics.errors import ForensicsError
 from forensics.intake import Intake
 from forensics.store.location import Store
+from forensics.threads import in_background
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 from forensics.collector.notices import Notices
 from forensics.collector.running.incidents import Incidents
 from forensics.collector.running.recorder import Assignment, Recorder, recording
-from forensics.collector.threads import in_background
 from forensics.errors import ForensicsError
 from forensics.store.prune import prune
 from forensics.store.spool import Undelivered
+from forensics.threads import in_background
 
 if TYPE_CHECKING:
     from forensics.collector.running.polling import Polled, Polling

@@ -1,3 +1,5 @@
+"""Blocking work, awaited."""
+
 import asyncio
 import threading
 from collections.abc import Callable
