@@ -23,6 +23,8 @@ _LEAST_REST_SECONDS = 2
 _MOST_REST_SECONDS = 30
 _REST_FACTOR = 2  # so that looking takes at most a third of the time, unless that would leave people untold
 _FIRST_LOOK_PATIENCE_SECONDS = 30
+_SLOW_LOOK_SECONDS = 60
+_STILL_READING = "Reading the store has taken over a minute, so this is not up to date."
 _READING = "The store is being read. A large one that has no digests yet takes minutes."
 _EMPTY = "Nothing is stored yet. Run `forensics collect` on this store."
 
@@ -47,13 +49,29 @@ class Lookout:
         while True:
             began = time.monotonic()
             self._is_wanted.clear()
-            await self._look()
-            self._page = (await in_background(partial(to_fleet_html, self.fleet, self._trouble))).encode()
+            await self._look_or_say_so()
+            await self._show(self._trouble)
             self._has_looked.set()
             rest = min((time.monotonic() - began) * _REST_FACTOR, _MOST_REST_SECONDS)
             await asyncio.sleep(_LEAST_REST_SECONDS)
             with suppress(TimeoutError):  # someone who has the page open cuts the rest short
                 await asyncio.wait_for(self._is_wanted.wait(), max(0, rest - _LEAST_REST_SECONDS))
+
+    async def _show(self, trouble: str | None) -> None:
+        self._page = (await in_background(partial(to_fleet_html, self.fleet, trouble))).encode()
+
+    async def _look_or_say_so(self) -> None:
+        """A page that has stopped changing must not pass for a fleet that has."""
+
+        async def say_so() -> None:
+            await asyncio.sleep(_SLOW_LOOK_SECONDS)
+            await self._show(_STILL_READING if self.fleet else _READING)
+
+        saying = asyncio.create_task(say_so())
+        try:
+            await self._look()
+        finally:
+            saying.cancel()
 
     async def _look(self) -> None:
         try:

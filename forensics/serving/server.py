@@ -1,9 +1,11 @@
 """`serve`, from start to stop."""
 
 import asyncio
+import logging
 import os
 import secrets
 import socket
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
@@ -35,6 +37,7 @@ from forensics.threads import in_background
 
 _TELLING_SECONDS = 2
 _FAREWELL_SECONDS = 5
+_AFTER_A_BUG_SECONDS = 30
 _BACKLOG = 2048
 
 
@@ -78,15 +81,25 @@ async def _serve(
     server: uvicorn.Server, listener: socket.socket, lookout: Lookout, webhooks: Webhooks | None, teller: Teller | None
 ) -> None:
     async with asyncio.TaskGroup() as group:
-        chores = [group.create_task(lookout.keep_looking())]
+        chores = [group.create_task(_despite_bugs(lookout.keep_looking))]
         if webhooks:
             chores.append(group.create_task(webhooks.inbox.keep_writing()))
         if teller:
-            chores.append(group.create_task(_keep_telling(teller, lookout)))
+            chores.append(group.create_task(_despite_bugs(partial(_keep_telling, teller, lookout))))
         with suppress(SystemExit):  # uvicorn raises the signal again once it has stopped
             await server.serve([listener])
         for chore in chores:
             chore.cancel()
+
+
+async def _despite_bugs(chore: Callable[[], Awaitable[None]]) -> None:
+    """A bug that some stored row brings out would end every restart too, and with it the taking of deliveries."""
+    while True:
+        try:
+            await chore()
+        except Exception:
+            logging.getLogger(__name__).exception("forensics: this is a bug; please report it")
+            await asyncio.sleep(_AFTER_A_BUG_SECONDS)
 
 
 async def _keep_telling(teller: Teller, lookout: Lookout) -> None:
