@@ -15,7 +15,8 @@ from tests.telling.servers import Chat
 LOGIN = {"secret": "serve", "login": {"provider": "github", "clientId": "abc", "allow": ["acme/ci", "a$(b)"]}}
 INGRESS = {"enabled": True, "host": "forensics.example.com", "tlsSecret": "tls"}
 GITHUB = {"poll": ["acme", "other/repo"], "app": {"id": 12345678, "secret": "app"}}
-EVERYTHING = {"serve": LOGIN | {"checks": True}, "ingress": INGRESS, "github": GITHUB}
+POLICY = {"enabled": True, "from": [{"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "proxy"}}}]}
+EVERYTHING = {"serve": LOGIN | {"checks": True}, "ingress": INGRESS, "github": GITHUB, "networkPolicy": POLICY}
 
 
 def by_kind(**values):
@@ -36,7 +37,7 @@ def test_by_default_it_is_on_loopback_and_its_probe_works_there():
         server.status = 503
         assert subprocess.run(probe).returncode == 1
     assert "--address=127.0.0.1" in serve["args"]
-    assert not {"Service", "Ingress"} & set(manifests)
+    assert not {"Service", "Ingress", "NetworkPolicy"} & set(manifests)
 
 
 @pytest.mark.services
@@ -53,6 +54,16 @@ def test_a_login_brings_the_service_and_secrets_stay_in_secrets():
     [path] = manifests["Ingress"]["spec"]["rules"][0]["http"]["paths"]
     assert path["backend"]["service"] == {"name": manifests["Service"]["metadata"]["name"], "port": {"name": "http"}}
     assert "Secret" not in manifests
+
+
+@pytest.mark.services
+def test_the_network_policy_admits_only_its_peers_to_serve():
+    values = {"serve": {"proxyHeader": "X-User"}, "metrics": {"port": 8080}}
+    manifests = by_kind(ingress=INGRESS, networkPolicy=POLICY, **values)
+    policy = manifests["NetworkPolicy"]["spec"]
+    metrics, page = ([{"port": one["ports"][0]["containerPort"]}] for one in containers_of(manifests))
+    assert policy["ingress"] == [{"ports": metrics}, {"ports": page, "from": POLICY["from"]}]
+    assert policy["podSelector"] == manifests["Deployment"]["spec"]["selector"]
 
 
 @pytest.mark.services
@@ -73,8 +84,18 @@ def test_the_values_of_the_first_release_keep_working():
     collector, serve = containers_of(by_kind(metrics={"port": 8080}))
     assert (collector["ports"][0]["containerPort"], serve["ports"][0]["containerPort"]) == (8080, 8081)
     # `helm upgrade --reuse-values` leaves out every default that is new.
-    reused = by_kind(**dict.fromkeys(["serve", "github", "service", "ingress", "monitoring"]))
+    reused = by_kind(**dict.fromkeys(["serve", "github", "service", "ingress", "networkPolicy", "monitoring"]))
     assert containers_of(reused) == [collector_of(render())]
+
+
+@pytest.mark.services
+def test_a_new_value_may_be_set_where_the_other_new_defaults_are_missing():
+    github = {"poll": ["acme"], "app": {"id": 1, "secret": "app"}, "token": {"secret": "pat"}}
+    bare = {name: github[name] | {"key": None} for name in ("app", "token")}
+    reused = render(github=github | bare, monitoring={"dashboard": True, "labels": None})
+    assert reused == render(github=github, monitoring={"dashboard": True})
+    with pytest.raises(RuntimeError, match="use --reset-then-reuse-values"):
+        render(serve={"login": None, "port": None}, service=None, ingress=None)
 
 
 @pytest.mark.services
@@ -94,6 +115,7 @@ def test_a_token_is_in_the_variable_of_its_host(host, variable):
         ({"serve": LOGIN}, "set `serve.publicUrl`"),
         ({"ingress": INGRESS, "serve": LOGIN | {"proxyHeader": "X-User"}}, "not both"),
         ({"ingress": INGRESS, "serve": {"login": {"provider": "github"}}}, "a login needs"),
+        (EVERYTHING | {"networkPolicy": {"enabled": True}}, "no peers admits everyone"),
         ({"serve": {"checks": True}}, "only a GitHub App"),
         ({"github": {"app": {"id": 1}}}, "needs both"),
     ],

@@ -95,7 +95,8 @@ serve:
       cpu: 100m
       memory: 256Mi
     limits:
-      memory: 1Gi
+      # A look at the fleet and two questions can each take about 0.55 GB.
+      memory: 2Gi
 
 # Made once serve has a login or a proxy.
 service:
@@ -109,6 +110,12 @@ ingress:
   className: ""
   tlsSecret: ""
   annotations: {}
+
+# Needed with `serve.proxyHeader`, since whatever reaches serve can set that header.
+networkPolicy:
+  enabled: false
+  # The peers that may reach serve, as in a NetworkPolicy's `from`: your proxy, and Prometheus.
+  from: []
 
 monitoring:
   # These two need the Prometheus Operator.

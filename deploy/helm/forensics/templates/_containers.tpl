@@ -66,7 +66,7 @@ securityContext:
 {{- if .secret }}
 - name: {{ regexMatch "^(github\\.com|.*\\.ghe\\.com)?$" $host | ternary "GH_TOKEN" "GH_ENTERPRISE_TOKEN" }}
   valueFrom:
-    secretKeyRef: {name: {{ quote .secret }}, key: {{ quote .key }}, optional: true}
+    secretKeyRef: {name: {{ quote .secret }}, key: {{ .key | default "github_token" | quote }}, optional: true}
 {{- end }}
 {{- end }}
 {{- with (.Values.github).app }}

@@ -1,5 +1,8 @@
 {{/* Not empty if serve asks who is there, and so may listen off loopback. */}}
 {{- define "forensics.isExposed" -}}
+{{- if and (.Values.serve).enabled (not (and .Values.serve.login .Values.serve.port .Values.service .Values.ingress)) }}
+{{- fail "--reuse-values leaves out the defaults that serve needs; use --reset-then-reuse-values" }}
+{{- end }}
 {{- if and (.Values.serve).enabled (or .Values.serve.login.provider .Values.serve.proxyHeader) }}true{{ end }}
 {{- end }}
 
@@ -16,8 +19,8 @@
 
 {{/* What serve would refuse is refused here, where the person who can correct it is looking. */}}
 {{- define "forensics.checkServe" -}}
-{{- $login := .Values.serve.login }}
 {{- $isExposed := include "forensics.isExposed" . }}
+{{- $login := .Values.serve.login }}
 {{- if and (include "forensics.publicUrl" .) (not $isExposed) }}
 {{- fail "an Ingress or a public URL would show the fleet's logs to anyone; set `serve.login`, or `serve.proxyHeader` behind a proxy that authenticates" }}
 {{- else if and $login.provider .Values.serve.proxyHeader }}

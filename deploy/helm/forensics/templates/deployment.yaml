@@ -93,7 +93,7 @@ spec:
         - name: github-app
           secret:
             secretName: {{ quote .Values.github.app.secret }}
-            items: [{key: {{ quote .Values.github.app.key }}, path: key.pem}]
+            items: [{key: {{ .Values.github.app.key | default "github_app_private_key" | quote }}, path: key.pem}]
             # A missing volume would keep the whole pod from starting.
             optional: true
         {{- end }}

@@ -6,7 +6,7 @@ kind: PodMonitor
 metadata:
   name: {{ include "forensics.name" $ }}
   namespace: {{ $.Release.Namespace | quote }}
-  labels: {{- include "forensics.labels" $ | fromYaml | merge (deepCopy .labels) | toYaml | nindent 4 }}
+  labels: {{- include "forensics.labels" $ | fromYaml | merge (deepCopy (.labels | default dict)) | toYaml | nindent 4 }}
 spec:
   selector:
     matchLabels: {{- include "forensics.selector" $ | nindent 6 }}
@@ -23,7 +23,7 @@ kind: PrometheusRule
 metadata:
   name: {{ include "forensics.name" $ }}
   namespace: {{ $.Release.Namespace | quote }}
-  labels: {{- include "forensics.labels" $ | fromYaml | merge (deepCopy .labels) | toYaml | nindent 4 }}
+  labels: {{- include "forensics.labels" $ | fromYaml | merge (deepCopy (.labels | default dict)) | toYaml | nindent 4 }}
 spec: {{- $.Files.Get "monitoring/alerts.yaml" | nindent 2 }}
 {{- end }}
 {{- if .dashboard }}
@@ -33,7 +33,7 @@ kind: ConfigMap
 metadata:
   name: {{ include "forensics.name" $ }}-dashboard
   namespace: {{ $.Release.Namespace | quote }}
-  labels: {{- include "forensics.labels" $ | fromYaml | merge (deepCopy .labels) (dict "grafana_dashboard" "1") | toYaml | nindent 4 }}
+  labels: {{- include "forensics.labels" $ | fromYaml | merge (deepCopy (.labels | default dict)) (dict "grafana_dashboard" "1") | toYaml | nindent 4 }}
 data:
   forensics.json: {{ $.Files.Get "monitoring/dashboard.json" | toJson }}
 {{- end }}
