@@ -16,7 +16,7 @@ from forensics.github.reference import parse_repository
 from forensics.github.refusals import Forbidden, GitHubError, NotFound, RateLimited
 
 NAME = "Runner wait (forensics)"
-WAITING = "waiting"
+WAITING, GATED = "waiting", "gated"
 
 Place = tuple[str, str]  # a host, and OWNER/REPO
 
@@ -36,7 +36,7 @@ class OverBudget(Exception):
 @dataclass(frozen=True)
 class ListedJob:
     sha: str
-    outcome: str  # waiting, started, cancelled, or ended without a runner
+    outcome: str  # waiting, gated, started, cancelled, or ended without a runner
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,10 @@ class Checks:
         self._reads, self._writes = _Tally(), _Tally()
         self._next_write = 0.0
         self._paused_until = datetime.min
+
+    def is_signed_in(self, place: Place) -> bool:
+        with self._client(place) as client:
+            return client.signed_in
 
     def jobs(self, place: Place, run_id: int) -> dict[int, ListedJob]:
         listed = self._read(place, f"actions/runs/{run_id}/jobs", "jobs")
@@ -169,6 +173,8 @@ def _id(check_run: dict[str, Any]) -> int:
 
 
 def _outcome(job: dict[str, Any]) -> str:
+    if job.get("status") in ("waiting", "pending", "requested", "action_required"):
+        return GATED
     if job.get("status") not in ("in_progress", "completed"):
         return WAITING
     if job["status"] == "in_progress" or job.get("runner_name") or job.get("conclusion") == "success":

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from forensics.fleet import Fleet, Hold
-from forensics.telling.holding import Incident, Standing, Standings, holds_of, incident_of
+from forensics.telling.holding import BETWEEN_TRIES, Incident, Standing, Standings, holds_of, incident_of
 
 _SHORTEST_CALM = timedelta(seconds=45)  # before an end is believed
 _FLAP = timedelta(minutes=30)  # a fault that is back sooner is the same outage
@@ -29,6 +29,8 @@ class Alert:
     raised_at: datetime
     seen_at: datetime
     told: list[str] = field(default_factory=list)  # the destinations whose last word is that it goes on
+    running: int = 0  # jobs on its scale sets, at the last look
+    has_job_started: bool = False  # there, since it last held one
     calm_since: datetime | None = None
     longest_calm_seconds: int = 0  # of those that did not last
     is_ended: bool = False
@@ -58,10 +60,11 @@ def review(alerts: list[Alert], fleet: Fleet, overdue: list[Hold]) -> list[Alert
     alerts = [alert for alert in alerts if not _is_superseded(alert, fleet)]
     for alert in alerts:
         _follow_refinement(alert, fleet, standings, alerts)
+        _follow_work(alert, fleet)
         _follow(alert, fleet, standings, overdue, alerts)
     alerts = [alert for alert in alerts if not _is_spent(alert, fleet.looked_at)]
     for hold in overdue:
-        if not _is_named(hold, alerts) and not _is_covered(hold, alerts, fleet.looked_at):
+        if not _is_named(hold, alerts) and not _is_covered(hold, alerts, fleet):
             alerts.append(_raise(hold, fleet, alerts))
     return alerts
 
@@ -69,32 +72,52 @@ def review(alerts: list[Alert], fleet: Fleet, overdue: list[Hold]) -> list[Alert
 def _raise(first: Hold, fleet: Fleet, alerts: list[Alert]) -> Alert:
     finding, now = first.finding, fleet.looked_at
     holds = [hold for hold in holds_of(fleet) if hold.finding.cause == finding.cause and not _is_named(hold, alerts)]
+    scale_sets = sorted({name for hold in holds for name in scale_sets_of(hold)})
     return Alert(
         key=f"{finding.cause}/{finding.scale_set or ''}",
         cause=finding.cause,
         title=finding.title,
         wording=_wording(first),
         incidents=list(dict.fromkeys(map(incident_of, holds))),
-        scale_sets=sorted({name for hold in holds for name in scale_sets_of(hold)}),
+        scale_sets=scale_sets,
         run_id=first.jobs[0].run_id,
         held_since=holds[0].since,
         raised_at=now,
         seen_at=now,
+        running=_running(fleet, scale_sets),
     )
 
 
+def _running(fleet: Fleet, scale_sets: list[str]) -> int:
+    return sum(state.running for state in fleet.scale_sets if state.name in scale_sets)
+
+
+def _follow_work(alert: Alert, fleet: Fleet) -> None:
+    """A job that was running all along proves nothing. One more does."""
+    running = _running(fleet, alert.scale_sets)
+    alert.has_job_started = not alert.holds_in(fleet) and (alert.has_job_started or running > alert.running)
+    alert.running = running
+
+
 def _follow(alert: Alert, fleet: Fleet, standings: Standings, overdue: list[Hold], alerts: list[Alert]) -> None:
-    now, standing = fleet.looked_at, _standing(alert, fleet, standings)
+    now, standing = fleet.looked_at, _standing(alert, standings)
     if standing == "ongoing":
         _go_on(alert, now, is_overdue=any(incident_of(hold) in alert.incidents for hold in overdue))
     elif standing == "recovered":
         alert.calm_since = alert.calm_since or now
         alert.steady_since = None
-        stragglers = any(hold.finding.cause == alert.cause and not _is_named(hold, alerts) for hold in holds_of(fleet))
-        if now - alert.calm_since >= max(alert.calm_needed, _STRAGGLING if stragglers else timedelta()):
+        if now - alert.calm_since >= max(alert.calm_needed, _doubt(alert, fleet, alerts)):
             alert.is_ended = True
     elif not alert.is_ended:
         alert.calm_since = None
+
+
+def _doubt(alert: Alert, fleet: Fleet, alerts: list[Alert]) -> timedelta:
+    """How long an end must last, given the jobs that still wait."""
+    if any(hold.finding.cause == alert.cause and not _is_named(hold, alerts) for hold in holds_of(fleet)):
+        return _STRAGGLING
+    unexplained = any(job.scale_set in alert.scale_sets and not job.cause for job in fleet.waiting)
+    return BETWEEN_TRIES if unexplained and not alert.has_job_started else timedelta()
 
 
 def _go_on(alert: Alert, now: datetime, *, is_overdue: bool) -> None:
@@ -109,17 +132,12 @@ def _go_on(alert: Alert, now: datetime, *, is_overdue: bool) -> None:
             alert.is_ended, alert.steady_since, alert.raised_at = False, None, now
 
 
-def _standing(alert: Alert, fleet: Fleet, standings: Standings) -> Standing:
+def _standing(alert: Alert, standings: Standings) -> Standing:
     each = {standings.of(incident, alert.held_since) for incident in alert.incidents}
     if "ongoing" in each:
         return "ongoing"
-    if "unknown" in each:
-        return "unknown"
-    if "recovered" in each:
-        return "recovered"
-    # It left the recent past while we were away. Only runners at work show that it is over.
-    states = [state for state in fleet.scale_sets if state.name in alert.scale_sets]
-    return "recovered" if states and all(state.running and not state.waiting for state in states) else "unknown"
+    # Where a fault only fell silent, or left the recent past while we were away, a job's start shows that it is over.
+    return "recovered" if alert.has_job_started or each - {"unlisted"} == {"recovered"} else "unknown"
 
 
 def _follow_refinement(alert: Alert, fleet: Fleet, standings: Standings, alerts: list[Alert]) -> None:
@@ -127,7 +145,8 @@ def _follow_refinement(alert: Alert, fleet: Fleet, standings: Standings, alerts:
     if alert.is_ended or any(standings.of(one, alert.held_since) != "unlisted" for one in alert.incidents):
         return
     for hold in holds_of(fleet):
-        if _shares_a_scale_set(hold, alert) and not _is_named(hold, alerts):
+        follows_on = hold.since <= alert.seen_at + BETWEEN_TRIES
+        if follows_on and _shares_a_scale_set(hold, alert) and not _is_named(hold, alerts):
             alert.incidents.append(incident_of(hold))
 
 
@@ -135,16 +154,22 @@ def _is_named(hold: Hold, alerts: list[Alert]) -> bool:
     return any(incident_of(hold) in alert.incidents for alert in alerts)
 
 
-def _is_covered(hold: Hold, alerts: list[Alert], now: datetime) -> bool:
-    """Whether people are at it already: on the same scale set, or on the same fault elsewhere."""
-    recent = [alert for alert in alerts if now - alert.raised_at < _HOUR]
+def _is_covered(hold: Hold, alerts: list[Alert], fleet: Fleet) -> bool:
+    """Whether people are at it already: under the name of its root or its result, or on another scale set."""
+    recent = [alert for alert in alerts if fleet.looked_at - alert.raised_at < _HOUR]
     alike = [alert for alert in recent if alert.cause == hold.finding.cause]
-    began = hold.finding.started_at or hold.since
+    pressing = [alert for alert in alike if not alert.is_ended and (alert.calm_since or alert.holds_in(fleet))]
     return (
-        any(not alert.is_ended and _shares_a_scale_set(hold, alert) for alert in recent)
-        or any(not alert.is_ended and (began <= alert.raised_at or _wording(hold) == alert.wording) for alert in alike)
+        any(not alert.is_ended and _is_linked(hold, alert, fleet) for alert in recent)
+        or any(_wording(hold) == alert.wording for alert in pressing)
         or len(alike) >= _MOST_ALERTS_OF_A_CAUSE
     )
+
+
+def _is_linked(hold: Hold, alert: Alert, fleet: Fleet) -> bool:
+    told = [one for one in fleet.explanation.findings if (one.cause, one.scale_set) in alert.incidents]
+    is_result = any(hold.finding.cause in one.led_to for one in told)
+    return _shares_a_scale_set(hold, alert) and (is_result or alert.cause in hold.finding.led_to)
 
 
 def _is_superseded(alert: Alert, fleet: Fleet) -> bool:

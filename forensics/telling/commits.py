@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from forensics.fleet import Fleet, Hold, WaitingJob
-from forensics.github.checks import WAITING, Checks, CheckText, OverBudget, Place, place_of
+from forensics.github.checks import GATED, WAITING, Checks, CheckText, OverBudget, Place, place_of
 from forensics.github.refusals import GitHubError, NotFound, without_offline
 from forensics.telling import check_text
 from forensics.telling.backoff import Backoff
@@ -126,12 +126,13 @@ class Checker:
         for commit in self._memory.records:
             for known in commit.waiting if commit.place == place else []:
                 if known.run_id == run_id:
-                    known.outcome = listed[known.job_id].outcome if known.job_id in listed else "ended"
+                    outcome = listed[known.job_id].outcome if known.job_id in listed else "ended"
+                    known.outcome = WAITING if outcome == GATED else outcome
                     commit.changed_at = commit.changed_at if known.outcome == WAITING else self._now
         for job, hold in unknown:
             if (found := listed.get(job.job_id)) and found.outcome == WAITING:
                 self._add(place, found.sha, HeldJob(run_id, job.job_id, incident_of(hold), hold.since))
-            elif found:
+            elif found and found.outcome != GATED:
                 self._not_waiting.add(job.job_id)
             else:
                 self._read_at[run] = self._now + _REREAD
@@ -156,7 +157,7 @@ class Checker:
             return
         elif not commit.waiting:
             title, summary = check_text.over(_outcomes(commit))
-        elif standings and all(standings.of(job.incident, job.held_since) == "recovered" for job in commit.waiting):
+        elif standings and all(standings.has_long_recovered(job.incident, job.held_since) for job in commit.waiting):
             title, summary = check_text.repaired()
         else:
             return

@@ -10,6 +10,8 @@ from forensics.fleet import Fleet, Hold
 Incident = tuple[str, str | None]  # a cause and its scale set, however often it comes back
 Standing = Literal["ongoing", "recovered", "unknown", "unlisted"]
 
+# A pod's fault ends with the pod, and ARC waits for up to 80 s before it makes the next, which must then fail too.
+BETWEEN_TRIES = timedelta(minutes=3)
 _NOT_A_FAULT = "waiting-on-github-gate"
 
 
@@ -29,6 +31,7 @@ def holds_of(fleet: Fleet) -> list[Hold]:
 
 class Standings:
     def __init__(self, fleet: Fleet) -> None:
+        self._now = fleet.looked_at
         self._holding = {incident_of(hold) for hold in holds_of(fleet)}
         self._findings = defaultdict(list)
         for finding in fleet.explanation.findings:
@@ -45,6 +48,10 @@ class Standings:
             return "unlisted"
         latest = max(findings, key=lambda one: (one.state == "ongoing", one.started_at or datetime.min))
         return "recovered" if latest.state == "recovered" else "unknown"
+
+    def has_long_recovered(self, incident: Incident, held_since: datetime) -> bool:
+        ends = [one.ended_at for one in self._findings[incident] if one.ended_at]
+        return self.of(incident, held_since) == "recovered" and all(self._now - end >= BETWEEN_TRIES for end in ends)
 
 
 class Stopwatch:

@@ -78,12 +78,14 @@ def beginning(alert: Alert, holds: list[Hold], now: datetime, cluster: str | Non
 
 def ending(alert: Alert, fleet: Fleet, cluster: str | None, link: str | None) -> Message:
     waiting = sum(job.scale_set in alert.scale_sets for job in fleet.waiting)
-    since = wording.clock(alert.calm_since, fleet.looked_at)
+    summary = f"The incident ({alert.cause}) had ended by {wording.clock(alert.calm_since, fleet.looked_at)} UTC."
+    if alert.scale_sets and not alert.has_job_started:  # cancelling the jobs also ends the fault of their pods
+        summary += " No job has been seen to start there since, so it may come back with the next."
     return Message(
         key=f"{cluster or ''}/{alert.key}",
         is_end=True,
         title=_title("Recovered: ", alert.title, alert.scale_sets, cluster),
-        summary=harmless.words(f"The incident ({alert.cause}) had ended by {since} UTC."),
+        summary=harmless.words(summary),
         waiting=f"Still waiting there: {wording.counted(waiting, 'job')}." if waiting else "It holds no job now.",
         fix=None,
         link=link,

@@ -11,6 +11,7 @@ from forensics.telling.commits import Checker
 from forensics.telling.holding import Stopwatch
 from forensics.telling.notifier import Notifier
 from forensics.telling.outlets import Link, Outlets
+from forensics.telling.witness import Witness
 
 _PATIENCE_SECONDS = 3.0  # what takes longer goes on by itself
 
@@ -30,6 +31,8 @@ class Teller:
         outlets = Outlets(link, warn)
         self.sends = outlets.sends
         self._stopwatch = Stopwatch(settings.after)
+        self._witness = Witness() if settings.notify and not settings.offline else None
+        self._warn, self._has_said_blind = warn, False
         self._channels: list[Notifier | Checker] = []
         if settings.notify:
             self._channels.append(Notifier(settings.notify, settings.cluster, state_folder, outlets))
@@ -40,8 +43,19 @@ class Teller:
 
     def tell(self, fleet: Fleet) -> None:
         """Call it from one thread, every few seconds. The fleet's time is its only clock."""
+        self._mind_blindness(fleet)
+        if self._witness:
+            self._witness.hear(fleet, self._stopwatch.overdue(fleet))
+            fleet = self._witness.corrected(fleet)
         overdue = self._stopwatch.overdue(fleet)
         errands = [errand for channel in self._channels for errand in channel.tell(fleet, overdue)]
         deadline = time.monotonic() + _PATIENCE_SECONDS
         for errand in errands:
             errand.wait(max(0, deadline - time.monotonic()))
+
+    def _mind_blindness(self, fleet: Fleet) -> None:
+        if fleet.is_current:
+            self._has_said_blind = False
+        elif fleet.waiting and not self._has_said_blind:
+            self._has_said_blind = True
+            self._warn("jobs wait, but nobody is told while the cluster is not being recorded; run `forensics collect`")

@@ -49,7 +49,7 @@ def job(job_id=1, run_id=70, scale_set="linux", since=0, **fields):
 def hold(one=None, *jobs):
     one = one or finding()
     jobs = list(jobs) or [job(hash((one.scale_set, one.started_at)) % 10**9, scale_set=one.scale_set)]
-    return Hold(one, jobs, max(one.started_at, jobs[0].since))
+    return Hold(one, [replace(held, cause=one.cause) for held in jobs], max(one.started_at, jobs[0].since))
 
 
 def fleet(now, parts, is_current=True, scale_sets=()):
@@ -68,6 +68,7 @@ def link(run_id, signed):
 class Scene:
     def __init__(self, folder, notify=(), link=link, **settings):
         usual = Settings(notify, False, False, timedelta(minutes=5), False, "prod-eu")
+        usual = replace(usual, offline=not settings.get("checks"))
         self.folder, self.settings, self.link = folder, replace(usual, **settings), link
         self.now, self.warnings = START, []
         self.restart()

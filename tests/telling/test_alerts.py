@@ -14,6 +14,7 @@ from tests.telling.servers import Chat
 
 BEGAN = "The image cannot be pulled (linux in prod-eu)"
 ENDED, BACK = f"Recovered: {BEGAN}", f"Back again: {BEGAN}"
+UNSCHEDULABLE = "The pod-unschedulable fault (linux in prod-eu)"
 
 
 @pytest.fixture
@@ -68,7 +69,7 @@ def test_a_fault_that_flaps_quickly_is_one_message_though_no_episode_is_long_eno
     assert chat.titles == [BEGAN]
 
 
-@pytest.mark.parametrize(("broken", "calm"), [(2, 2), (6, 3), (15, 15), (6, 25)])
+@pytest.mark.parametrize(("broken", "calm"), [(2, 4), (6, 4), (15, 15), (6, 25)])
 def test_a_fault_that_flaps_slowly_makes_no_stream_and_is_not_left_as_ended(scene, chat, broken, calm):
     flap(scene, 240 // (broken + calm), broken, calm)
     assert chat.titles == [BEGAN, ENDED, BACK]
@@ -114,6 +115,8 @@ def test_an_end_that_is_not_known_is_not_told(scene, chat, parts, options):
 def test_nothing_begins_while_the_cluster_is_not_recorded(scene, chat):
     scene.until(10, hold(), is_current=False)
     assert chat.messages == []
+    [warning] = scene.warnings
+    assert "the cluster is not being recorded" in warning
 
 
 def test_an_incident_that_is_no_longer_listed_ends_once_runners_work(scene, chat):
@@ -137,14 +140,55 @@ def test_a_refined_cause_is_the_same_outage(scene, chat):
     assert chat.titles == [BEGAN, ENDED]
 
 
-def test_a_cause_that_outlasts_the_repaired_one_is_told(scene, chat):
-    other = hold(finding("pod-unschedulable", since=1), job(2))
-    scene.until(5.5, hold())
-    scene.until(10, hold(), other)
+def test_a_later_fault_is_no_refinement_of_one_whose_end_was_never_seen(scene, chat):
+    scene.until(6, hold())
+    scene.until(200, every=60)
+    scene.until(206, hold(finding("pod-unschedulable", since=200)))
+    assert chat.titles == [BEGAN, UNSCHEDULABLE]
+
+
+def test_a_second_cause_on_the_scale_set_is_told_while_the_first_goes_on(scene, chat):
+    scene.until(6, hold())
+    scene.until(11, finding(), hold(finding("pod-unschedulable", since=6), job()))
+    assert chat.titles == [BEGAN, UNSCHEDULABLE]
+
+
+@pytest.mark.parametrize("is_root", [False, True])
+def test_the_root_or_result_of_what_was_told_is_news_only_once_that_has_ended(scene, chat, is_root):
+    first = finding(led_to=[] if is_root else ["pod-unschedulable"])
+    other = hold(finding("pod-unschedulable", since=1, led_to=[first.cause] if is_root else []), job(2))
+    scene.until(5.5, hold(first))
+    scene.until(10, hold(first), other)
     assert chat.titles == [BEGAN]
-    scene.until(11, recovered(finding(), 10), other)
-    assert chat.titles == [BEGAN, ENDED, "The pod-unschedulable fault (linux in prod-eu)"]
+    scene.until(11, recovered(first, 10), other)
+    assert chat.titles == [BEGAN, ENDED, UNSCHEDULABLE]
     assert "Still waiting there: 1 job." in chat.messages[1]["message"]
+
+
+def test_the_pause_between_two_failing_pods_is_no_end(scene, chat):
+    flap(scene, 5, broken=6, calm=2)
+    assert chat.titles == [BEGAN]
+
+
+def running(count):
+    return {"scale_sets": [ScaleSetState("linux", 0, 5, [], waiting=1, running=count)]}
+
+
+def test_a_jobs_start_ends_a_fault_that_only_fell_silent_but_an_old_job_does_not(scene, chat):
+    scene.until(6, hold(), **running(1))
+    scene.until(20, finding(state="unknown"), **running(1))
+    assert chat.titles == [BEGAN]
+    scene.until(20.25, finding(state="unknown"), job(), **running(2))
+    scene.restart()
+    scene.until(21, finding(state="unknown"), job(), **running(0))
+    assert chat.titles == [BEGAN, ENDED]
+
+
+@pytest.mark.parametrize("started", [0, 1])
+def test_an_end_says_when_no_job_has_proved_it(scene, chat, started):
+    scene.until(6, hold())
+    scene.until(7, recovered(finding(), 6), **running(started))
+    assert ("it may come back" in chat.messages[1]["message"]) == (not started)
 
 
 def test_one_fault_that_reaches_50_scale_sets_one_by_one_is_one_message(scene, chat):
@@ -165,10 +209,11 @@ def test_a_fault_of_the_controller_is_one_message(scene, chat):
     assert len(chat.messages) == 1
 
 
-def test_other_faults_are_told_apart(scene, chat):
+@pytest.mark.parametrize("began", [0, 7])
+def test_other_faults_are_told_apart(scene, chat, began):
     others = (
         hold(finding("pod-unschedulable", "gpu")),
-        hold(finding(scale_set="arm", since=7, summary="Another image.")),
+        hold(finding(scale_set="arm", since=began, summary="Another image."), job(3, scale_set="arm", since=7)),
     )
     scene.until(7, hold(), others[0])
     scene.until(13, hold(), *others)
@@ -183,6 +228,12 @@ def test_a_scale_set_that_stays_broken_after_the_named_one_is_told(scene, chat):
     scene.until(12, hold(), late)
     scene.until(18, recovered(finding(), 12), late)
     assert chat.titles == [BEGAN, ENDED, BEGAN.replace("linux", "arm")]
+
+
+def test_an_incident_that_holds_nobody_any_more_stands_in_for_no_other(scene, chat):
+    scene.until(6, hold())
+    scene.until(11, finding(), hold(finding(scale_set="arm", since=6)))
+    assert chat.titles == [BEGAN, BEGAN.replace("linux", "arm")]
 
 
 def test_a_failed_send_is_counted_and_retried_for_that_destination_alone(tmp_path, chat, caplog, monkeypatch):

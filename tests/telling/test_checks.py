@@ -39,7 +39,9 @@ def test_one_neutral_check_run_follows_the_wait_across_restarts(scene, hub):
     scene.restart()
     scene.until(8, HELD)
     assert hub.titles == [WAITS]
-    scene.until(9, recovered(finding(), 8), job())
+    scene.until(10.5, recovered(finding(), 8), job())
+    assert hub.titles == [WAITS]  # the next pod may fail too
+    scene.until(11, recovered(finding(), 8), job())
     assert hub.titles == ["The fault is repaired. A runner should start soon."]
     hub.queue(1, 70, status="in_progress")
     scene.restart()
@@ -92,6 +94,33 @@ def test_a_gate_and_a_job_whose_start_was_missed_get_none(scene, hub):
     hub.queue(2, 71)
     scene.until(20, HELD, hold(finding("waiting-on-github-gate"), job(2, 71)))
     assert (hub.checks, len(hub.reads)) == ([], 1)
+
+
+def test_nobody_is_told_of_a_job_at_a_gate_that_the_store_missed_until_it_is_let_through(tmp_path, hub, chat):
+    scenes = [Scene(tmp_path, checks=True), Scene(tmp_path, [chat.notify_url], offline=False)]
+    for status, minutes, told in (("waiting", 10, 0), ("queued", 13, 1)):
+        hub.queue(1, 70, status=status)
+        for scene in scenes:
+            scene.until(minutes, HELD)
+        assert len(hub.checks) == len(chat.messages) == told
+
+
+def test_no_message_is_about_a_job_whose_end_was_missed(tmp_path, hub, chat):
+    hub.queue(1, 70, status="completed", conclusion="cancelled")
+    hub.queue(2, 71)
+    scene = Scene(tmp_path, [chat.notify_url], offline=False)
+    scene.until(20, HELD)
+    assert (chat.messages, len(hub.reads)) == ([], 1)
+    scene.until(25, hold(finding(), job(), job(2, 71, since=20)))
+    assert '1 job has waited for 5m 0s: "build" in run 71' in chat.messages[0]["message"]
+
+
+@pytest.mark.parametrize(("token", "reads"), [("dummy", 1), ("", 0)])
+def test_without_githubs_word_the_store_is_believed(tmp_path, hub, chat, monkeypatch, token, reads):
+    monkeypatch.setattr("forensics.github.client.token_for", lambda *_, **__: token or None)
+    hub.jobs.clear()
+    Scene(tmp_path, [chat.notify_url], offline=False).until(6, HELD)
+    assert (len(chat.messages), len(hub.reads)) == (1, reads)
 
 
 def test_the_end_is_told_as_github_has_it_though_webhooks_were_lost(scene, hub):
