@@ -25,6 +25,8 @@ openings AS (
     FROM first_heard JOIN gated USING (run_id, job_id)
     WHERE CASE
         WHEN is_delivery(capture) THEN time > greatest(last_gated_at, announced_until)
+        -- A poll's answer is not stored again, and the next poll would show a gate that closed after it.
+        WHEN is_poll(capture) THEN time >= coalesce(last_gated_at, time)
         WHEN time IS NULL THEN last_gated_at IS NULL
         ELSE time >= coalesce(last_gated_at, announced_until)
     END

@@ -42,6 +42,7 @@ TROUBLES = [
     (None, {}),
     ("ArcIncident", INCIDENT),
     ("ArcJobsHeld", INCIDENT | {HELD: "500x60", LONGEST: "0+60x60"}),
+    (None, INCIDENT | {HELD: "3x60"}),  # each job waits only briefly
     ("ArcUnexplainedWait", {LONGEST: "0+60x60"}),
     ("ForensicsCollectorDown", {"forensics_lines_total": "0x10"}),
     ("ForensicsCollectorDown", {"forensics_lines_total": "_x60"}),

@@ -112,6 +112,8 @@ def histories(number):
         ([sent(101, "queued", gated=True)], "queued", None),
         (gate, "waiting", "closed"),
         ([*gate, answered(104, job("queued", number), "ab12")], "waiting", "closed"),
+        ([*gate, answered(104, job("queued", number))], "queued", at(104)),
+        ([*gate, answered(101, job("queued", number)), answered(111, job("waiting", number))], "waiting", "closed"),
         (opened, "queued", at(500)),
         (opened[3:], "queued", at(500)),
         ([*opened, *run[1:]], "completed", at(500)),

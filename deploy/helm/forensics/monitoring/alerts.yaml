@@ -3,8 +3,11 @@ groups:
   - name: arc
     rules:
       - alert: ArcJobsHeld
-        expr: sum by (cluster, scale_set, cause) (forensics_waiting_jobs{cause!=""}) > 0
-        for: 5m
+        # At maxRunners, some job may always be held though none is for long.
+        expr: >-
+          sum by (cluster, scale_set, cause) (forensics_waiting_jobs{cause!=""}) > 0
+          and on (cluster, scale_set) forensics_longest_wait_seconds > 4 * 60
+        for: 1m
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.cause }} holds jobs on {{ $labels.scale_set }}. The fleet's page has the fix."
