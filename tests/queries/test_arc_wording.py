@@ -10,6 +10,7 @@ API = "https://10.96.0.1:443/apis/actions.github.com/v1alpha1/namespaces/ci/ephe
 SCALING = "could not patch ephemeral runner set , patch JSON: {}, error: "
 TOKEN = "failed to get runner registration token on refresh: "
 CHART = "oci://ghcr.io/actions/actions-runner-controller-charts/gha-runner-scale-set"
+WAITING = "Waiting for a runner to pick up this job...\n"
 
 
 def listener(error):
@@ -97,9 +98,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize(("paste", "cause", "phrase"), FAULTS.values(), ids=FAULTS)
-def test_a_paste_gets_one_cause_and_its_own_remedy(scenario, paste, cause, phrase):
-    scenario.write("paste.txt", 0, paste)
-    findings = scenario.explain().findings
+def test_a_paste_gets_one_cause_and_its_own_remedy(findings, cause, phrase):
     assert confident(findings) == [cause]
     assert phrase in advice(findings[0])
 
@@ -122,20 +121,21 @@ def test_other_software_and_routine_errors_prove_nothing(scenario):
     assert confident(scenario.explain().findings) == []
 
 
-@pytest.mark.parametrize(("then", "causes"), [("", ["job-not-assigned"]), ("Job is about to start running", [])])
-def test_a_wait_for_a_runner_is_a_hint_until_it_ends(scenario, then, causes):
-    scenario.write("paste.txt", 0, f"Waiting for a runner to pick up this job...\n{then}")
-    assert [finding.cause for finding in scenario.explain().findings] == causes
+@pytest.mark.parametrize(
+    ("paste", "causes"), [(WAITING, ["job-not-assigned"]), (WAITING + "Job is about to start running", [])]
+)
+def test_a_wait_for_a_runner_is_a_hint_until_it_ends(findings, causes):
+    assert [finding.cause for finding in findings] == causes
 
 
-@pytest.mark.parametrize(("just_made", "causes"), [(False, ["listener-orphaned"]), (True, [])])
-def test_a_listener_that_was_just_made_is_no_orphan(scenario, just_made, causes):
-    build = scenario.scale_set()
-    if just_made:
-        build.controller(99, "Created a new AutoscalingListener resource", logger="AutoscalingRunnerSet")
-    error = 'autoscalinglisteners.actions.github.com "build-6c9f7d58-listener" already exists'
-    build.error(100, error, "Failed to create AutoscalingListener resource", logger="AutoscalingRunnerSet")
-    assert confident(scenario.explain().findings) == causes
+def test_a_listener_that_was_just_made_is_no_orphan(scenario):
+    just_made, orphaned = scenario.scale_set("just-made"), scenario.scale_set("orphaned")
+    just_made.controller(99, "Created a new AutoscalingListener resource", logger="AutoscalingRunnerSet")
+    for build in (just_made, orphaned):
+        error = f'autoscalinglisteners.actions.github.com "{build.name}-6c9f7d58-listener" already exists'
+        build.error(100, error, "Failed to create AutoscalingListener resource", logger="AutoscalingRunnerSet")
+    proven = [(one.scale_set, one.cause) for one in scenario.explain().findings if confident([one])]
+    assert proven == [("ci/orphaned", "listener-orphaned")]
 
 
 def test_a_pod_status_gets_the_meaning_of_its_exit_code(scenario):
@@ -143,21 +143,22 @@ def test_a_pod_status_gets_the_meaning_of_its_exit_code(scenario):
     assert "cannot be executed" in scenario.explain().findings[0].summary
 
 
-@pytest.mark.parametrize(
-    ("kind", "namespace", "name"),
-    [
-        ("AutoscalingRunnerSet", "ci", "build"),
-        ("EphemeralRunnerSet", "ci", "build-b4b4b"),
-        ("EphemeralRunner", "ci", "build-x7k2p-runner-9qz4m"),
-        ("AutoscalingListener", "arc", "build-6c9f7d58-listener"),
-    ],
-)
-def test_only_the_stuck_object_loses_its_finalizers(scenario, kind, namespace, name):
-    build = scenario.scale_set()
-    build.declare()
-    metadata = {"name": name, "namespace": namespace, "labels": build.labels}
-    scenario.watched(300, kind, metadata | {"deletionTimestamp": stamp(300), "finalizers": ["a"]}, spec={})
+STUCK = [
+    ("AutoscalingRunnerSet", "ci", "build"),
+    ("EphemeralRunnerSet", "ci", "docs-b4b4b"),
+    ("EphemeralRunner", "ci", "web-x7k2p-runner-9qz4m"),
+    ("AutoscalingListener", "arc", "gpu-6c9f7d58-listener"),
+]
+
+
+def test_only_the_stuck_object_loses_its_finalizers(scenario):
+    for kind, namespace, name in STUCK:
+        owner = scenario.scale_set(name.partition("-")[0]).declare()
+        metadata = {"name": name, "namespace": namespace, "labels": owner.labels}
+        scenario.watched(300, kind, metadata | {"deletionTimestamp": stamp(300), "finalizers": ["a"]}, spec={})
     scenario.last_until(900)
-    (stuck,) = (finding for finding in scenario.explain().findings if finding.cause == "finalizer-stuck")
-    patches = [step.command.split(" --type")[0] for step in stuck.fix if "patch" in (step.command or "")]
-    assert patches == [f"kubectl patch {kind.lower()} -n {namespace} {name}"]
+    findings = [finding for finding in scenario.explain().findings if finding.cause == "finalizer-stuck"]
+    for kind, namespace, name in STUCK:
+        (stuck,) = (finding for finding in findings if finding.scale_set == f"ci/{name.partition('-')[0]}")
+        patches = [step.command.split(" --type")[0] for step in stuck.fix if "patch" in (step.command or "")]
+        assert patches == [f"kubectl patch {kind.lower()} -n {namespace} {name}"]

@@ -4,6 +4,15 @@ from itertools import pairwise
 import pytest
 
 from tests.queries.scenario import DAY, SECRET_ERROR, WITHHELD, Scenario, at, confident, stamp
+from tests.queries.sharing import Fleet, Stories
+
+END = 2100
+STORIES = Stories()
+
+
+@pytest.fixture(scope="module")
+def fleet(tmp_path_factory):
+    return Fleet(STORIES, tmp_path_factory.mktemp("fleet"), until=END)
 
 
 def stages(job):
@@ -26,12 +35,16 @@ def test_an_old_error_and_another_scale_sets_are_listed_elsewhere(scenario):
     assert answer.next_steps
 
 
-def test_a_late_secret_says_from_when_to_when_and_what_was_only_retry_delay(scenario):
-    build = scenario.scale_set().declare()
+@STORIES.add
+def late_secret(build, run_id):
+    build.declare()
     for seconds in (101, 141, 182):
         build.error(seconds, SECRET_ERROR)
-    build.run(1, queued=100, started=268)
-    (finding,) = (answer := scenario.explain(1)).findings
+    build.run(run_id, queued=100, started=268)
+
+
+def test_a_late_secret_says_from_when_to_when_and_what_was_only_retry_delay(fleet):
+    (finding,) = (answer := fleet.explain(late_secret)).findings
     assert (finding.state, finding.evidence[0].count) == ("recovered", 3)
     assert "from 10:01:41 to 10:03:02 and worked at 10:04:24; the last 1m 22s may be only" in finding.summary
     assert [step.step for step in finding.fix] == ["verify", "prevent"]
@@ -41,41 +54,53 @@ def test_a_late_secret_says_from_when_to_when_and_what_was_only_retry_delay(scen
     assert (wait[0].since, wait[-1].until) == (at(100), at(268))
 
 
-def test_a_secret_error_minutes_older_than_the_wait_still_counts(scenario):
-    build = scenario.scale_set().declare()
-    build.error(0, SECRET_ERROR)
-    build.queue(1, 600)
-    scenario.last_until(700)
-    assert confident(scenario.explain(1).findings) == ["secret-unavailable"]
+@STORIES.add
+def earlier_error(build, run_id):
+    build.declare().error(END - 700, SECRET_ERROR)
+    build.queue(run_id, END - 100)
 
 
-def test_a_fault_that_explains_little_of_a_long_wait_is_only_possible(scenario):
-    build = scenario.scale_set().declare()
-    build.error(110, SECRET_ERROR)
+def test_a_secret_error_minutes_older_than_the_wait_still_counts(fleet):
+    assert confident(fleet.explain(earlier_error).findings) == ["secret-unavailable"]
+
+
+@STORIES.add
+def brief_fault(build, run_id):
+    build.declare().error(110, SECRET_ERROR)
     build.controller(140, "Removed runner from the service", runner=3)
     for seconds in range(150, 1900, 50):
         build.poll(seconds, assigned=1)
-    build.run(1, queued=100, started=1900)
-    answer = scenario.explain(1)
+    build.run(run_id, queued=100, started=1900)
+
+
+def test_a_fault_that_explains_little_of_a_long_wait_is_only_possible(fleet):
+    answer = fleet.explain(brief_fault)
     assert answer.verdict == "inconclusive"
     assert [(one.cause, one.confidence) for one in answer.findings] == [("secret-unavailable", "possible")]
 
 
-def test_a_slow_start_is_healthy_beside_another_pods_fault_and_shows_the_usual_time(scenario):
-    build = scenario.scale_set().declare()
-    build.run(1, queued=10, runner=1)
+@STORIES.add
+def slow_start(build, run_id):
+    build.declare().run(run_id + 1, queued=10, runner=1)
     build.event(90, "FailedScheduling", "0/2 nodes are available", runner=2)
     build.start_runner(100, connects_after=95)
-    build.take_job(196, 2)
-    scenario.job(2, ["build"], 100, 196, build.runner(), "success")
-    answer = scenario.explain(2)
+    build.take_job(196, run_id)
+    build.scenario.job(run_id, [build.name], 100, 196, build.runner(), "success")
+
+
+def test_a_slow_start_is_healthy_beside_another_pods_fault_and_shows_the_usual_time(fleet):
+    answer = fleet.explain(slow_start)
     assert answer.verdict == "healthy"
     assert "1m 35s in the stage pod-starting (usually 3s on this scale set)" in answer.summary
 
 
-def test_a_users_failed_step_says_that_arc_did_its_part(scenario):
-    scenario.scale_set().declare().run(1, queued=10, conclusion="failure")
-    answer = scenario.explain(1)
+@STORIES.add
+def failed_step(build, run_id):
+    build.declare().run(run_id, queued=10, conclusion="failure")
+
+
+def test_a_users_failed_step_says_that_arc_did_its_part(fleet):
+    answer = fleet.explain(failed_step)
     assert answer.verdict == "healthy"
     assert answer.summary == 'ARC did its part: the job started normally, then its own step "Run make" failed.'
 
@@ -85,24 +110,29 @@ def test_a_failed_job_is_not_called_healthy_without_the_clusters_side(scenario):
     assert scenario.explain(1).verdict == "inconclusive"
 
 
-def test_a_killed_runner_is_blamed_for_its_own_job_only(scenario):
-    build = scenario.scale_set().declare()
-    build.run(1, queued=10, conclusion="failure")
-    build.pod_exits(60, 137, "OOMKilled")
-    build.queue(2, 50)
-    scenario.last_until(200)
-    assert confident(scenario.explain(1).findings) == ["oom-killed"]
-    assert scenario.explain(2).findings == []
+@STORIES.add
+def killed_runner(build, run_id):
+    build.declare().run(run_id, queued=END - 190, conclusion="failure")
+    build.pod_exits(END - 140, 137, "OOMKilled")
+    build.queue(run_id + 1, END - 150)
 
 
-def test_a_chain_puts_its_root_first_and_names_all_that_followed(scenario):
-    build = scenario.scale_set().declare()
-    build.event(100, "Evicted", "The node was low on resource: memory.")
+def test_a_killed_runner_is_blamed_for_its_own_job_only(fleet):
+    assert confident(fleet.explain(killed_runner).findings) == ["oom-killed"]
+    waiting = fleet.explain(killed_runner, later_run=1)
+    assert (len(waiting.jobs), waiting.findings) == (1, [])
+
+
+@STORIES.add
+def chain(build, run_id):
+    build.declare().event(100, "Evicted", "The node was low on resource: memory.")
     build.says(110, "A session for this runner already exists.")
     build.controller(200, "EphemeralRunner has failed more than 5 times. Marking it as failed")
-    build.queue(1, 2000)
-    scenario.last_until(2100)
-    findings = scenario.explain(1).findings
+    build.queue(run_id, END - 100)
+
+
+def test_a_chain_puts_its_root_first_and_names_all_that_followed(fleet):
+    findings = fleet.explain(chain).findings
     assert [one.cause for one in findings] == ["pod-disrupted", "runner-registration-lost", "backoff-exhausted"]
     assert findings[0].led_to == ["backoff-exhausted", "runner-registration-lost"]
 
@@ -120,21 +150,25 @@ def test_pods_that_die_of_something_unknown_show_their_last_lines_codes_and_coun
     assert [("moon" in one.text, one.count) for one in answer.unclaimed_errors] == [(True, 2)]
 
 
-def test_a_run_is_explained_job_by_job_across_scale_sets_and_attempts(scenario):
-    build, gpu = scenario.scale_set().declare(), scenario.scale_set("gpu").declare()
-    build.run(1, queued=10)
-    stuck = gpu.queue(1, 10, conclusion="cancelled", completed=300)
+@STORIES.add
+def two_sets(build, run_id):
+    gpu = build.scenario.scale_set("gpu").declare()
+    build.declare().run(run_id, queued=10)
+    gpu.queue(run_id, 10, conclusion="cancelled", completed=300, id=404)
     gpu.event(12, "FailedScheduling", "0/2 nodes are available")
     gpu.pod(310, change="DELETED")
-    gpu.run(1, queued=400, runner=1, run_attempt=2)
-    answer = scenario.explain(1)
+    gpu.run(run_id, queued=400, runner=1, run_attempt=2)
+
+
+def test_a_run_is_explained_job_by_job_across_scale_sets_and_attempts(fleet):
+    answer = fleet.explain(two_sets)
     assert sorted((job.attempt, job.scale_set, job.causes) for job in answer.jobs) == [
-        (1, "ci/build", []),
         (1, "ci/gpu", ["pod-unschedulable"]),
+        (1, "ci/two-sets", []),
         (2, "ci/gpu", []),
     ]
-    assert answer.findings[0].job_ids == [stuck]
-    assert scenario.explain(1, attempt=2).verdict == "healthy"
+    assert answer.findings[0].job_ids == [404]
+    assert fleet.explain(two_sets, attempt=2).verdict == "healthy"
 
 
 @pytest.fixture(scope="module")
@@ -200,18 +234,29 @@ def test_a_started_run_is_joined_through_the_listeners_line_alone(scenario):
     assert (confident(answer.findings), answer.jobs[0].runner) == (["secret-unavailable"], build.runner())
 
 
-@pytest.mark.parametrize(
-    ("error", "verdict"), [("API rate limit exceeded", "diagnosed"), ("unheard of", "inconclusive")]
-)
-def test_a_job_that_was_waiting_when_the_listener_started_is_never_called_healthy(scenario, error, verdict):
-    build = scenario.scale_set()
+def listener_starts_after(error, build, run_id):
     build.error(10, f"github api error: {error}", logger="AutoscalingRunnerSet")
     build.controller(200, "Created/Reused a runner scale set", "AutoscalingRunnerSet")
     build.listener(203, "Handling initial session statistics", totalAssignedJobs=1)
     build.poll(203, assigned=1)
     build.start_runner(203)
-    build.take_job(207, 1)
-    assert scenario.explain(1).verdict == verdict
+    build.take_job(207, run_id)
+
+
+@STORIES.add
+def after_a_known_error(build, run_id):
+    listener_starts_after("API rate limit exceeded", build, run_id)
+
+
+@STORIES.add
+def after_an_unknown_error(build, run_id):
+    listener_starts_after("unheard of", build, run_id)
+
+
+def test_a_job_that_was_waiting_when_the_listener_started_is_never_called_healthy(fleet):
+    assert fleet.explain(after_a_known_error).verdict == "diagnosed"
+    unexplained = fleet.explain(after_an_unknown_error)
+    assert (len(unexplained.jobs), unexplained.verdict) == (1, "inconclusive")
 
 
 def test_a_fragment_counts_in_full_with_no_run_and_is_only_possible_with_one(scenario):
@@ -247,9 +292,14 @@ def test_an_incident_shows_what_changed_and_its_known_bug_and_safe_command(scena
     assert finding.fix[0].command == patch
 
 
-def test_a_hostile_name_is_quoted_in_a_command(scenario):
-    scenario.scale_set().error(10, 'failed to get kubernetes secret: "ci/a;touch $(b)"')
-    assert scenario.explain().findings[0].fix[0].command == "kubectl get secret -n ci 'a;touch $(b)'"
+@STORIES.add
+def hostile_name(build, _):
+    build.error(END, 'failed to get kubernetes secret: "ci/a;touch $(b)"')
+
+
+def test_a_hostile_name_is_quoted_in_a_command(fleet):
+    step = fleet.explain_scale_set(hostile_name).findings[0].fix[0]
+    assert step.command == "kubectl get secret -n ci 'a;touch $(b)'"
 
 
 def test_legacy_mode_is_named(scenario):
@@ -281,37 +331,48 @@ def test_unwatched_silence_weakens_a_lasting_fault(scenario, silence, expected):
     assert answer.gaps
 
 
-def test_without_github_a_later_job_does_not_hide_an_earlier_ones_wait(scenario):
-    build = scenario.scale_set()
+@STORIES.add
+def later_job(build, run_id):
     build.poll(100, assigned=1)
     build.controller(100, "Creating ephemeral runner JIT config")
     build.error(101, SECRET_ERROR)
     for seconds in range(150, 750, 50):
         build.poll(seconds, assigned=1 + (seconds == 700))
     build.start_runner(740)
-    build.take_job(745, 1)
-    assert confident(scenario.explain(1).findings) == ["secret-unavailable"]
+    build.take_job(745, run_id)
 
 
-def test_an_error_in_cleaning_up_does_not_hide_a_full_scale_set(scenario):
-    build = scenario.scale_set().declare(maxRunners=2)
-    build.error(90, "actions error: StatusCode 503", "Failed to clean up runner from service")
-    for seconds in range(100, 700, 50):
+def test_without_github_a_later_job_does_not_hide_an_earlier_ones_wait(fleet):
+    assert confident(fleet.explain(later_job).findings) == ["secret-unavailable"]
+
+
+@STORIES.add
+def failed_clean_up(build, run_id):
+    build.declare(maxRunners=2)
+    build.error(END - 560, "actions error: StatusCode 503", "Failed to clean up runner from service")
+    for seconds in range(END - 550, END + 1, 50):
         build.poll(seconds, assigned=3, limit=2)
-    build.queue(1, 100)
-    assert confident(scenario.explain(1).findings) == ["max-runners-reached"]
+    build.queue(run_id, END - 550)
 
 
-def test_a_queued_job_with_a_pod_of_its_own_is_not_held_by_other_runners(scenario):
-    build = scenario.scale_set().declare()
+def test_an_error_in_cleaning_up_does_not_hide_a_full_scale_set(fleet):
+    assert confident(fleet.explain(failed_clean_up).findings) == ["max-runners-reached"]
+
+
+@STORIES.add
+def own_pod(build, run_id):
+    queued = END - 280
+    build.declare()
     build.controller(-3 * DAY, "EphemeralRunner has failed more than 5 times. Marking it as failed", runner=1)
-    build.pod(80, change="ADDED", runner=2)
-    build.pod_exits(90, 1, runner=2)
-    build.queue(1, 100)
-    build.pod(101, change="ADDED")
-    build.event(102, "FailedScheduling", "0/2 nodes are available")
-    scenario.last_until(380)
-    assert confident(scenario.explain(1).findings) == ["pod-unschedulable"]
+    build.pod(queued - 20, change="ADDED", runner=2)
+    build.pod_exits(queued - 10, 1, runner=2)
+    build.queue(run_id, queued)
+    build.pod(queued + 1, change="ADDED")
+    build.event(queued + 2, "FailedScheduling", "0/2 nodes are available")
+
+
+def test_a_queued_job_with_a_pod_of_its_own_is_not_held_by_other_runners(fleet):
+    assert confident(fleet.explain(own_pod).findings) == ["pod-unschedulable"]
 
 
 def test_a_stale_answer_is_not_blamed_on_a_fault_of_days_later(scenario):
@@ -322,13 +383,25 @@ def test_a_stale_answer_is_not_blamed_on_a_fault_of_days_later(scenario):
     assert scenario.explain(1).verdict == "inconclusive"
 
 
-@pytest.mark.parametrize(("completed", "causes"), [(900, ["pod-disrupted"]), (200, [])])
-def test_a_pod_deleted_in_mid_job_is_to_blame_and_one_deleted_afterwards_is_not(scenario, completed, causes):
-    build = scenario.scale_set().declare()
-    build.run(1, queued=10, conclusion="failure", completed=completed)
+def pod_is_deleted(build, run_id, job_completed):
+    build.declare().run(run_id, queued=10, conclusion="failure", completed=job_completed)
     build.pod(300, {"running": {}}, metadata={"deletionTimestamp": stamp(300)})
     build.pod_exits(330, 137)
-    assert confident(scenario.explain(1).findings) == causes
+
+
+@STORIES.add
+def deleted_in_mid_job(build, run_id):
+    pod_is_deleted(build, run_id, job_completed=900)
+
+
+@STORIES.add
+def deleted_afterwards(build, run_id):
+    pod_is_deleted(build, run_id, job_completed=200)
+
+
+def test_a_pod_deleted_in_mid_job_is_to_blame_and_one_deleted_afterwards_is_not(fleet):
+    assert confident(fleet.explain(deleted_in_mid_job).findings) == ["pod-disrupted"]
+    assert confident(fleet.explain(deleted_afterwards).findings) == []
 
 
 def test_two_runners_plain_logs_keep_the_lines_that_they_share(scenario):

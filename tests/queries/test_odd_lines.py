@@ -3,15 +3,24 @@
 import pytest
 
 from tests.queries.scenario import at, stamp
+from tests.queries.sharing import Fleet, Stories
 
+END = 120
 STEP_FAILED = "Process completed with exit code 2."
+PODS = "NAME   READY   STATUS   RESTARTS   AGE\n"
+STORIES = Stories()
+
+
+@pytest.fixture(scope="module")
+def fleet(tmp_path_factory):
+    return Fleet(STORIES, tmp_path_factory.mktemp("fleet"), until=END)
 
 
 def odd(answer):
     return [one.text for one in answer.unclaimed_errors]
 
 
-def paste(scenario, *lines):
+def pasted(scenario, *lines):
     scenario.write("paste.txt", 0, "\n".join(lines))
     return scenario.explain()
 
@@ -21,7 +30,7 @@ def finishes(build, seconds, result, runner=0):
 
 
 def test_the_reason_comes_before_warnings_and_closing_lines(scenario):
-    answer = paste(
+    answer = pasted(
         scenario,
         "Warning: the widget option is missing, using the default",
         "Compiling 14 files, 0 errors",
@@ -47,7 +56,7 @@ def test_the_reason_comes_before_warnings_and_closing_lines(scenario):
     ],
 )
 def test_an_error_needs_no_level_time_or_pod(scenario, line, writer):
-    answer = paste(scenario, "starting up", line)
+    answer = pasted(scenario, "starting up", line)
     assert [(one.text, one.line, one.said_by) for one in answer.unclaimed_errors] == [(line, 2, writer)]
     assert answer.summary == "No known cause is proven, but one line stands out."
 
@@ -59,18 +68,23 @@ def test_a_good_jobs_log_has_nothing_odd(scenario):
         "ok  example.com/shop/errors",
         "12 passed, 0 failed",
     ]
-    answer = paste(scenario, *(f"2026-03-02T10:00:00.1234567Z {line}" for line in lines))
+    answer = pasted(scenario, *(f"2026-03-02T10:00:00.1234567Z {line}" for line in lines))
     assert (answer.summary, odd(answer)) == ("The data shows no known fault.", [])
 
 
-def test_what_successful_runners_print_too_is_not_odd(scenario):
-    build = scenario.scale_set().declare()
+@STORIES.add
+def noisy(build, run_id):
+    build.declare()
     for runner, conclusion in enumerate(["success", "failure"]):
-        build.run(runner + 1, queued=10, runner=runner, conclusion=conclusion)
+        build.run(run_id + runner, queued=10, runner=runner, conclusion=conclusion)
         build.says(20, f"motd: cannot read /etc/motd.{runner}", runner)
     build.says(30, "licence check failed", 1)
-    (line,) = scenario.explain(2).unclaimed_errors
-    assert (line.text, line.time, line.said_by) == ("licence check failed", at(30), f"{build.runner(1)}/runner")
+
+
+def test_what_successful_runners_print_too_is_not_odd(fleet):
+    (line,) = fleet.explain(noisy, later_run=1).unclaimed_errors
+    writer = f"{fleet.scale_set(noisy).runner(1)}/runner"
+    assert (line.text, line.time, line.said_by) == ("licence check failed", at(30), writer)
 
 
 def test_other_peoples_pods_are_no_cause_and_the_answer_says_so(scenario):
@@ -81,88 +95,114 @@ def test_other_peoples_pods_are_no_cause_and_the_answer_says_so(scenario):
     assert answer.summary.startswith("No pod in the data is named like ARC's.")
 
 
-def test_beside_arc_other_peoples_pods_are_not_odd(scenario):
-    scenario.scale_set().declare().run(1, queued=10)
-    scenario.event(
-        12, "Pod", "cart-6f7d8c9b54-x2k9p", "BackOff", "Back-off restarting failed container", namespace="ci"
-    )
-    answer = scenario.explain(1)
+@STORIES.add
+def beside_a_shop(build, run_id):
+    build.declare().run(run_id, queued=10)
+    build.scenario.event(12, "Pod", "cart-6f7d8c9b54-x2k9p", "BackOff", "Back-off restarting failed container")
+
+
+def test_beside_arc_other_peoples_pods_are_not_odd(fleet):
+    answer = fleet.explain(beside_a_shop)
     assert (answer.verdict, odd(answer)) == ("healthy", [])
 
 
-@pytest.mark.parametrize("step", ["Set up job", "Initialize containers"])
-def test_a_failure_in_the_runners_own_step_is_not_healthy(scenario, step):
-    scenario.scale_set().declare().run(
-        1, queued=10, conclusion="failure", steps=[{"name": step, "conclusion": "failure"}]
-    )
-    answer = scenario.explain(1)
+RUNNERS_STEPS = ["Set up job", "Initialize containers"]
+
+
+@STORIES.add
+def failed_set_up(build, run_id):
+    build.declare()
+    for n, step in enumerate(RUNNERS_STEPS):
+        build.run(run_id + n, 10, runner=n, conclusion="failure", steps=[{"name": step, "conclusion": "failure"}])
+
+
+@pytest.mark.parametrize("step", RUNNERS_STEPS)
+def test_a_failure_in_the_runners_own_step_is_not_healthy(fleet, step):
+    answer = fleet.explain(failed_set_up, later_run=RUNNERS_STEPS.index(step))
     assert answer.verdict == "inconclusive"
     assert f'failed in the step "{step}"' in answer.summary
 
 
-@pytest.mark.parametrize(
-    ("error", "verdict"), [(STEP_FAILED, "healthy"), ("The moon is in the wrong phase.", "inconclusive")]
-)
-def test_without_github_only_the_runners_log_shows_whose_failure_it_was(scenario, error, verdict):
-    build = scenario.scale_set().declare()
-    build.poll(10, assigned=1)
+def fails_unknown_to_github(error, build, run_id):
+    build.declare().poll(10, assigned=1)
     build.start_runner(10)
-    build.take_job(14, 1)
+    build.take_job(14, run_id)
     build.says(20, f'[WORKER {at(20)}Z INFO ExecutionContext]     "{error}"')
     finishes(build, 21, "Failed")
-    assert scenario.explain(1).verdict == verdict
 
 
-def test_a_hint_of_a_strike_keeps_a_cancelled_job_from_being_healthy(scenario):
-    build = scenario.scale_set().declare()
-    build.run(1, queued=10, conclusion="cancelled")
+@STORIES.add
+def own_failure(build, run_id):
+    fails_unknown_to_github(STEP_FAILED, build, run_id)
+
+
+@STORIES.add
+def odd_failure(build, run_id):
+    fails_unknown_to_github("The moon is in the wrong phase.", build, run_id)
+
+
+def test_without_github_only_the_runners_log_shows_whose_failure_it_was(fleet):
+    assert fleet.explain(own_failure).verdict == "healthy"
+    assert fleet.explain(odd_failure).verdict == "inconclusive"
+
+
+@STORIES.add
+def unready_node(build, run_id):
+    build.declare().run(run_id, queued=10, conclusion="cancelled")
     build.event(40, "NodeNotReady", "Node is not ready")
-    assert scenario.explain(1).verdict == "inconclusive"
 
 
-def test_a_background_steps_end_is_not_the_jobs(scenario):
-    build = scenario.scale_set().declare()
-    build.run(1, queued=10, conclusion="failure")
+def test_a_hint_of_a_strike_keeps_a_cancelled_job_from_being_healthy(fleet):
+    assert fleet.explain(unready_node).verdict == "inconclusive"
+
+
+@STORIES.add
+def background_step(build, run_id):
+    build.declare().run(run_id, queued=10, conclusion="failure")
     build.says(
         20, f"[WORKER {at(20)}Z INFO BackgroundStepCoordinator] Background step 'a' completed with result: Succeeded"
     )
     build.event(60, "Evicted", "The node was low on resource: ephemeral-storage.")
-    (finding,) = scenario.explain(1).findings
+
+
+def test_a_background_steps_end_is_not_the_jobs(fleet):
+    (finding,) = fleet.explain(background_step).findings
     assert (finding.cause, finding.fix[0].step) == ("pod-disrupted", "now")
     assert "ephemeral-storage" in finding.fix[0].values
 
 
-@pytest.mark.parametrize(("code", "cause"), [(143, "pod-disrupted"), (137, "oom-killed")])
-def test_a_signal_is_no_crash_at_start(scenario, code, cause):
-    answer = paste(
-        scenario, f'{stamp(0)}\tINFO\tEphemeralRunner\tEphemeral runner container failed\t{{"exitCode": {code}}}'
-    )
-    assert [(one.cause, one.confidence) for one in answer.findings] == [(cause, "possible")]
+def exited(code):
+    return f'{stamp(0)}\tINFO\tEphemeralRunner\tEphemeral runner container failed\t{{"exitCode": {code}}}'
 
 
-def job_log(scenario, *lines):
-    return paste(scenario, *(f"2026-03-02T10:00:{second:02}.1234567Z {line}" for second, line in enumerate(lines)))
+@pytest.mark.parametrize(("paste", "cause"), [(exited(143), "pod-disrupted"), (exited(137), "oom-killed")])
+def test_a_signal_is_no_crash_at_start(findings, cause):
+    assert [(one.cause, one.confidence) for one in findings] == [(cause, "possible")]
 
 
-FULL = "cp: cannot write /mnt/a: No space left on device"
+def job_log(*lines):
+    return "\n".join(f"2026-03-02T10:00:{second:02}.1234567Z {line}" for second, line in enumerate(lines))
+
+
+FULL = ("##[group]Run make", "cp: cannot write /mnt/a: No space left on device")
 
 
 @pytest.mark.parametrize(
-    ("ending", "causes"),
+    ("paste", "causes"),
     [
-        (["##[group]Run make test", "tests failed", f"##[error]{STEP_FAILED}"], []),
-        (["Cleaning up orphan processes"], []),
-        ([f"##[error]{STEP_FAILED}", "Cleaning up orphan processes"], ["disk-full"]),
-        ([], ["disk-full"]),
+        (job_log(*FULL, "##[group]Run make test", "tests failed", f"##[error]{STEP_FAILED}"), []),
+        (job_log(*FULL, "Cleaning up orphan processes"), []),
+        (job_log(*FULL, f"##[error]{STEP_FAILED}", "Cleaning up orphan processes"), ["disk-full"]),
+        (job_log(*FULL), ["disk-full"]),
     ],
 )
-def test_a_step_that_passed_survived_what_it_printed(scenario, ending, causes):
-    assert [one.cause for one in job_log(scenario, "##[group]Run make", FULL, *ending).findings] == causes
+def test_a_step_that_passed_survived_what_it_printed(findings, causes):
+    assert [one.cause for one in findings] == causes
 
 
 def test_the_step_that_failed_is_quoted_before_one_that_passed(scenario):
     failed = ["##[group]Run make test", "3 tests failed in cart.py", f"##[error]{STEP_FAILED}"]
-    answer = job_log(scenario, "##[group]Run make", "error: the cache was not found", *failed)
+    answer = pasted(scenario, job_log("##[group]Run make", "error: the cache was not found", *failed))
     assert odd(answer)[0].endswith("3 tests failed in cart.py")
     assert [step.command for step in answer.next_steps] == ["forensics explain RUN_URL --live"]
 
@@ -179,44 +219,44 @@ def test_the_step_that_failed_is_quoted_before_one_that_passed(scenario):
     ],
 )
 def test_a_hooks_failure_is_not_called_the_jobs_own(scenario, lines):
-    assert job_log(scenario, *lines).summary == "No known cause is proven, but these lines stand out."
+    assert pasted(scenario, job_log(*lines)).summary == "No known cause is proven, but these lines stand out."
 
 
 def test_a_pod_whose_name_was_masked_is_still_examined(scenario):
-    answer = paste(scenario, "NAME   READY   STATUS   RESTARTS   AGE", "large-xxxxx   0/1   ImagePullBackOff   0   4m")
+    answer = pasted(scenario, PODS + "large-xxxxx   0/1   ImagePullBackOff   0   4m")
     assert [one.cause for one in answer.findings] == ["image-pull-failed"]
 
 
 @pytest.mark.parametrize(
-    ("status", "age", "hints"),
+    ("paste", "hints"),
     [
-        ("Pending", "34m", ["pod-unschedulable"]),
-        ("ContainerCreating", "2h", ["volume-unavailable"]),
-        ("Pending", "3m9s", []),
+        (PODS + "a-x7k2p-runner-9qz4m   0/1   Pending   0   34m", ["pod-unschedulable"]),
+        (PODS + "b-x7k2p-runner-9qz4m   0/1   ContainerCreating   0   2h", ["volume-unavailable"]),
+        (PODS + "c-x7k2p-runner-9qz4m   0/1   Pending   0   3m9s", []),
     ],
 )
-def test_a_listed_pod_that_has_waited_long_is_a_hint(scenario, status, age, hints):
-    answer = paste(
-        scenario, "NAME   READY   STATUS   RESTARTS   AGE", f"a-x7k2p-runner-9qz4m   0/1   {status}   0   {age}"
-    )
-    assert [(one.cause, one.confidence) for one in answer.findings] == [(cause, "possible") for cause in hints]
+def test_a_listed_pod_that_has_waited_long_is_a_hint(findings, hints):
+    assert [(one.cause, one.confidence) for one in findings] == [(cause, "possible") for cause in hints]
 
 
 @pytest.mark.parametrize(
-    ("record", "cause"),
+    ("paste", "cause"),
     [
         (
-            'ERROR\tEphemeralRunner\tFailed to clean up runner from service\t{"version": "0.13.1", "ephem',
+            "2026-03-02T10:00:00Z\tERROR\tEphemeralRunner\tFailed to clean up runner from service\t"
+            '{"version": "0.13.1", "ephem',
             "finalizer-stuck",
         ),
-        ("INFO\tEphemeralRunner\tBacking off the next reconciliation due to failure\t{}", "runner-exits-early"),
+        (
+            "2026-03-02T10:00:00Z\tINFO\tEphemeralRunner\tBacking off the next reconciliation due to failure\t{}",
+            "runner-exits-early",
+        ),
     ],
 )
-def test_what_the_controller_was_doing_is_a_hint_where_its_reason_is_missing(scenario, record, cause):
-    answer = paste(scenario, f"2026-03-02T10:00:00Z\t{record}")
-    assert [(one.cause, one.confidence) for one in answer.findings] == [(cause, "possible")]
+def test_what_the_controller_was_doing_is_a_hint_where_its_reason_is_missing(findings, cause):
+    assert [(one.cause, one.confidence) for one in findings] == [(cause, "possible")]
 
 
-def test_a_line_copied_from_a_web_page_means_the_same(scenario):
-    answer = paste(scenario, '{"log": "Must\u00a0not run interactively with sudo", "stream": "stderr"}')
-    assert [one.cause for one in answer.findings] == ["runner-exits-early"]
+@pytest.mark.parametrize("paste", ['{"log": "Must\u00a0not run interactively with sudo", "stream": "stderr"}'])
+def test_a_line_copied_from_a_web_page_means_the_same(findings):
+    assert [one.cause for one in findings] == ["runner-exits-early"]

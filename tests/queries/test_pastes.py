@@ -11,6 +11,12 @@ Events:
   Warning  FailedScheduling  9m5s  default-scheduler  0/3 nodes are available: {why}.
 """
 SCHEDULED = "  Normal   Scheduled         44s   default-scheduler  Successfully assigned ci/a-x7k2p-runner-9qz4m to n1"
+LONG = "[RUNNER 2026-03-02 10:00:00Z ERR  Terminal] Runner version v2.300.0 is deprecated and cannot receive messages"
+WORKER = "[WORKER 2026-03-02 10:00:00Z INFO JobServerQueue] Try to append 2 batches"
+STARTED_AND_STOPPED = (
+    "2026-03-02T10:00:00Z\tINFO\tlistener-app\tStarting listener\n"
+    '2026-03-02T%sZ\tERROR\tlistener-app\tRetryable client error\t{"error": "context canceled"}'
+)
 PANIC = "panic: boom\n\ngoroutine 1 [running]:\n{package}.(*Reconciler).Reconcile(0x1)\n\t/src/main.go:12 +0x1"
 
 
@@ -27,9 +33,8 @@ PANIC = "panic: boom\n\ngoroutine 1 [running]:\n{package}.(*Reconciler).Reconcil
         ("Error: GET https://api.github.com/repos/acme/shop: 403 API rate limit exceeded", []),
     ],
 )
-def test_a_paste_gets_its_cause_or_none(scenario, paste, causes):
-    scenario.write("paste.txt", 0, paste)
-    assert confident(scenario.explain().findings) == causes
+def test_a_paste_gets_its_cause_or_none(findings, causes):
+    assert confident(findings) == causes
 
 
 @pytest.mark.parametrize(("other_lines", "causes"), [(2, ["crd-missing"]), (40, [])])
@@ -43,13 +48,9 @@ def test_part_of_an_error_is_enough_only_in_a_short_paste(scenario, other_lines,
     assert len(answer.unclaimed_errors) == 1 - len(causes)
 
 
-@pytest.mark.parametrize("cut", [70, 78])
-def test_a_line_that_a_terminal_wrapped_is_read_whole(scenario, cut):
-    line = (
-        "[RUNNER 2026-03-02 10:00:00Z ERR  Terminal] Runner version v2.300.0 is deprecated and cannot receive messages"
-    )
-    scenario.write("paste.txt", 0, f"{line[:cut]}\n{line[cut:]}")
-    assert confident(scenario.explain().findings) == ["runner-outdated"]
+@pytest.mark.parametrize("paste", [f"{LONG[:cut]}\n{LONG[cut:]}" for cut in (70, 78)])
+def test_a_line_that_a_terminal_wrapped_is_read_whole(findings):
+    assert confident(findings) == ["runner-outdated"]
 
 
 def test_an_event_whose_age_was_cut_still_names_its_pod(scenario):
@@ -59,15 +60,14 @@ def test_an_event_whose_age_was_cut_still_names_its_pod(scenario):
     assert [(one.cause, one.scale_set) for one in scenario.explain().findings] == [("pod-disrupted", "build")]
 
 
-def test_a_start_script_that_ends_before_its_worker_was_signalled(scenario):
-    worker = "[WORKER 2026-03-02 10:00:00Z INFO JobServerQueue] Try to append 2 batches"
-    scenario.write("paste.txt", 0, f"{worker}\nExiting runner...\n{worker} more")
-    assert [(one.cause, one.confidence) for one in scenario.explain().findings] == [("pod-disrupted", "possible")]
+@pytest.mark.parametrize("paste", [f"{WORKER}\nExiting runner...\n{WORKER} more"])
+def test_a_start_script_that_ends_before_its_worker_was_signalled(findings):
+    assert [(one.cause, one.confidence) for one in findings] == [("pod-disrupted", "possible")]
 
 
-@pytest.mark.parametrize(("stopped", "causes"), [("10:01:30", ["gitops-conflict"]), ("11:30:00", [])])
-def test_a_listener_that_is_stopped_soon_after_its_start_hints_at_pruning(scenario, stopped, causes):
-    started = "2026-03-02T10:00:00Z\tINFO\tlistener-app\tStarting listener"
-    error = f'2026-03-02T{stopped}Z\tERROR\tlistener-app\tRetryable client error\t{{"error": "context canceled"}}'
-    scenario.write("paste.txt", 0, f"{started}\n{error}")
-    assert [one.cause for one in scenario.explain().findings] == causes
+@pytest.mark.parametrize(
+    ("paste", "causes"),
+    [(STARTED_AND_STOPPED % "10:01:30", ["gitops-conflict"]), (STARTED_AND_STOPPED % "11:30:00", [])],
+)
+def test_a_listener_that_is_stopped_soon_after_its_start_hints_at_pruning(findings, causes):
+    assert [one.cause for one in findings] == causes

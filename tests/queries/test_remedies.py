@@ -8,6 +8,7 @@ import yaml
 from forensics.analysis.answers.commands import Aim, runnable
 from forensics.analysis.answers.placeholders import prose
 from forensics.explanation import FixStep
+from tests.queries.scenario import Scenario
 
 TAINTED = "0/3 nodes are available: 1 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }, "
 TAINTED += "2 node(s) had untolerated taint {team: ci}."
@@ -15,28 +16,51 @@ TOLERATION = {"tolerations": [{"key": "team", "operator": "Exists"}]}
 NO_NAMES = dict.fromkeys(["namespace", "name", "runner", "pod", "pod_namespace", "scale_set", "detail"])
 
 
+def untolerated(*taints):
+    reasons = ", ".join(f"1 node(s) had untolerated taint {{{taint}: x}}" for taint in taints)
+    return f"0/2 nodes are available: {reasons}."
+
+
+UNSCHEDULABLE = {
+    "build-x7k2p-runner-9qz4b": TAINTED,
+    "docs-5c7d9f46-listener": TAINTED,
+    "arc-gha-rs-controller-5c7d9f46b-q2xlt": TAINTED,
+    "odd-x7k2p-runner-9qz4b": '0/1 nodes are available: untolerated taint {*a,"b#[: c}',
+    "unwell-x7k2p-runner-9qz4b": untolerated("node.cilium.io/agent-not-ready", "node-role.kubernetes.io/control-plane"),
+    "mixed-x7k2p-runner-9qz4b": untolerated("node.kubernetes.io/unreachable", "team"),
+}
+
+
+@pytest.fixture(scope="module")
+def first_step(tmp_path_factory):
+    """The first step of the remedy for each pod, by its name. No two pods are of one scale set."""
+    scenario = Scenario(tmp_path_factory.mktemp("unschedulable"))
+    for pod, message in UNSCHEDULABLE.items():
+        scenario.event(10, "Pod", pod, "FailedScheduling", message)
+    pods = list(UNSCHEDULABLE)
+    return {pods[finding.evidence[0].line - 1]: finding.fix[0] for finding in scenario.explain().findings}
+
+
 @pytest.mark.parametrize(
     ("pod", "place", "values"),
     [
         ("build-x7k2p-runner-9qz4b", "in template in", {"template": {"spec": TOLERATION}}),
         (
-            "build-5c7d9f46-listener",
+            "docs-5c7d9f46-listener",
             "in listenerTemplate in",
             {"listenerTemplate": {"spec": TOLERATION | {"containers": [{"name": "listener"}]}}},
         ),
         ("arc-gha-rs-controller-5c7d9f46b-q2xlt", "in the controller's Helm values", None),
     ],
 )
-def test_a_toleration_goes_where_the_failing_pod_is_configured(scenario, pod, place, values):
-    scenario.event(10, "Pod", pod, "FailedScheduling", TAINTED)
-    step = scenario.explain().findings[0].fix[0]
+def test_a_toleration_goes_where_the_failing_pod_is_configured(first_step, pod, place, values):
+    step = first_step[pod]
     assert place in step.why
     assert (step.values and yaml.safe_load(step.values)) == values
 
 
-def test_a_name_from_a_line_stays_one_string_in_yaml(scenario):
-    scenario.scale_set().event(10, "FailedScheduling", '0/1 nodes are available: untolerated taint {*a,"b#[: c}')
-    values = yaml.safe_load(scenario.explain().findings[0].fix[0].values)
+def test_a_name_from_a_line_stays_one_string_in_yaml(first_step):
+    values = yaml.safe_load(first_step["odd-x7k2p-runner-9qz4b"].values)
     assert values["template"]["spec"]["tolerations"][0]["key"] == '*a,"b#['
 
 
@@ -85,6 +109,16 @@ def test_a_sentence_reads_without_its_values(template, sentence):
     assert prose(template, NO_NAMES) == sentence
 
 
+@pytest.fixture(scope="module")
+def store_of(tmp_path_factory):
+    """For each cluster, a store with one pod that no node takes."""
+    scenarios = {cluster: Scenario(tmp_path_factory.mktemp("cluster")) for cluster in ("prod eu", "label")}
+    for cluster, scenario in scenarios.items():
+        scenario.scale_set().event(10, "FailedScheduling", TAINTED)
+        scenario.save(cluster=cluster)
+    return {cluster: scenario.store.address for cluster, scenario in scenarios.items()}
+
+
 @pytest.mark.parametrize(
     ("cluster", "flags", "start", "is_noted"),
     [
@@ -95,11 +129,10 @@ def test_a_sentence_reads_without_its_values(template, sentence):
         ("label", ["--cluster", "label", "--context", "other"], "kubectl --context other ", False),
     ],
 )
-def test_a_command_goes_to_the_evidences_cluster(scenario, forensics, tmp_path, cluster, flags, start, is_noted):
+def test_a_command_goes_to_the_evidences_cluster(store_of, forensics, tmp_path, cluster, flags, start, is_noted):
     (tmp_path / "no-kubeconfig").write_text(yaml.safe_dump({"contexts": [{"name": "prod eu"}, {"name": "other"}]}))
-    scenario.scale_set().event(10, "FailedScheduling", TAINTED)
-    scenario.save(cluster=cluster)
-    answer = json.loads(forensics("explain", "--store", "store", "--offline", "--format", "json", *flags).stdout)
+    asked = ["--store", store_of[cluster], "--offline", "--format", "json"]
+    answer = json.loads(forensics("explain", *asked, *flags).stdout)
     commands = [step["command"] for step in answer["findings"][0]["fix"] if step["command"]]
     assert commands
     assert all(command.startswith(start) for command in commands)
@@ -118,18 +151,9 @@ def test_our_own_command_reads_the_same_data(scenario, forensics):
     assert "the moon" in forensics(*command.split()[1:]).stdout
 
 
-@pytest.mark.parametrize(
-    ("taints", "tolerated"),
-    [
-        (["node.cilium.io/agent-not-ready", "node-role.kubernetes.io/control-plane"], None),
-        (["node.kubernetes.io/unreachable", "team"], {"template": {"spec": TOLERATION}}),
-    ],
-)
-def test_a_taint_of_an_unwell_node_is_never_tolerated(scenario, taints, tolerated):
-    reasons = ", ".join(f"1 node(s) had untolerated taint {{{taint}: x}}" for taint in taints)
-    scenario.scale_set().event(10, "FailedScheduling", f"0/2 nodes are available: {reasons}.")
-    values = scenario.explain().findings[0].fix[0].values
-    assert (values and yaml.safe_load(values)) == tolerated
+def test_a_taint_of_an_unwell_node_is_never_tolerated(first_step):
+    assert first_step["unwell-x7k2p-runner-9qz4b"].values is None
+    assert yaml.safe_load(first_step["mixed-x7k2p-runner-9qz4b"].values) == {"template": {"spec": TOLERATION}}
 
 
 def test_values_that_replace_the_list_of_containers_hold_a_runner_that_starts(scenario):

@@ -16,11 +16,6 @@ BROKER = "[RUNNER 2026-03-02 10:05:05Z ERR  BrokerServer] "
 WORK_DENIED = "System.UnauthorizedAccessException: Access to the path '/home/runner/_work/_tool' is denied."
 
 
-def findings_for(scenario, paste):
-    scenario.write("paste.txt", 0, paste)
-    return scenario.explain().findings
-
-
 @pytest.mark.parametrize(
     ("paste", "cause", "cure"),
     [
@@ -79,8 +74,8 @@ def findings_for(scenario, paste):
         ),
     ],
 )
-def test_the_root_comes_first_and_alone_with_its_cure(scenario, paste, cause, cure):
-    first, *others = findings_for(scenario, paste)
+def test_the_root_comes_first_and_alone_with_its_cure(findings, cause, cure):
+    first, *others = findings
     assert confident([first]) == [cause]
     assert set(confident(others)) <= set(first.led_to)
     assert cure in " ".join(step.why for step in first.fix if step.step == "now")
@@ -121,13 +116,14 @@ def test_a_routine_line_or_a_workflows_own_error_is_no_finding(scenario):
     """Each is a file of its own. The one real fault among them shows that they mask nothing."""
     for number, paste in enumerate(paste for paste in ROUTINE_PASTES if "\n" not in paste):
         scenario.write(f"{number}.txt", 0, paste)
-    findings = findings_for(scenario, NO_DAEMON)
+    scenario.write("paste.txt", 0, NO_DAEMON)
+    findings = scenario.explain().findings
     assert [{quote.source for quote in finding.evidence} for finding in findings] == [{"paste.txt"}]
 
 
 @pytest.mark.parametrize("paste", [paste for paste in ROUTINE_PASTES if "\n" in paste])
-def test_an_error_that_the_next_line_excuses_is_no_finding(scenario, paste):
-    assert findings_for(scenario, paste) == []
+def test_an_error_that_the_next_line_excuses_is_no_finding(findings):
+    assert findings == []
 
 
 @pytest.mark.parametrize(
@@ -138,8 +134,8 @@ def test_an_error_that_the_next_line_excuses_is_no_finding(scenario, paste):
         ("The self-hosted runner: a lost communication with the server.", "pod-disrupted"),
     ],
 )
-def test_a_symptom_is_only_a_hint(scenario, paste, cause):
-    assert [(one.cause, one.confidence) for one in findings_for(scenario, paste)] == [(cause, "possible")]
+def test_a_symptom_is_only_a_hint(findings, cause):
+    assert [(one.cause, one.confidence) for one in findings] == [(cause, "possible")]
 
 
 def test_a_job_that_succeeds_survived_what_it_printed(scenario):
