@@ -6,8 +6,11 @@ Its memory goes back to the system, it can be stopped at any point, and it can n
 import asyncio
 import os
 import pickle
+import shutil
 import sys
 import tempfile
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar, cast
@@ -16,6 +19,7 @@ from forensics.errors import ForensicsError
 
 _Value = TypeVar("_Value")
 _NICENESS = 10
+_WATCH_SECONDS = 0.5
 
 
 async def in_child(work: Callable[[], _Value]) -> _Value:
@@ -24,7 +28,7 @@ async def in_child(work: Callable[[], _Value]) -> _Value:
     with tempfile.TemporaryDirectory(prefix="forensics-") as scratch:  # a child that is killed cannot clean up
         # -P: a folder named `forensics` in the working directory is not ours. A session of its own: nor is Ctrl-C.
         child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", __name__),
+            *(sys.executable, "-P", "-m", __name__, str(os.getpid()), scratch),
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,
@@ -43,7 +47,16 @@ async def in_child(work: Callable[[], _Value]) -> _Value:
     return cast(_Value, pickle.loads(output))
 
 
-def _work_here() -> None:
+def _end_with(parent: int, scratch: str) -> None:
+    """A parent that is killed can neither stop its child nor clean up after it."""
+    while os.getppid() == parent:
+        time.sleep(_WATCH_SECONDS)
+    shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(1)
+
+
+def _work_here(parent: int, scratch: str) -> None:
+    threading.Thread(target=_end_with, args=(parent, scratch), daemon=True).start()
     with suppress(AttributeError, OSError):
         os.nice(_NICENESS)
     results, sys.stdout = sys.stdout.buffer, sys.stderr
@@ -51,8 +64,11 @@ def _work_here() -> None:
         pickle.dump(pickle.load(sys.stdin.buffer)(), results)
     except ForensicsError as error:
         sys.exit(str(error))
+    finally:
+        if os.getppid() != parent:
+            _end_with(parent, scratch)
     results.flush()
 
 
 if __name__ == "__main__":
-    _work_here()
+    _work_here(int(sys.argv[1]), sys.argv[2])

@@ -8,6 +8,8 @@ from forensics.fleet import Fleet
 from forensics.gathering.sources import Sources
 from forensics.question import Question
 
+NOTHING_STORED = "Nothing is stored yet. Run `forensics collect` on this store."
+
 
 @dataclass(frozen=True)
 class Asking:
@@ -30,8 +32,7 @@ def answer_about_run(sources: Sources, asking: Asking) -> bytes:
     with investigate(replace(sources, offline=sources.offline or asking.is_guest), asking.question) as case:
         explanation, story = cleaned_answer(case, clean, with_every_line=asking.is_guest or not asking.as_json)
         if asking.is_guest:
-            others = case.query(read_query("names_of_others")).rows
-            explanation, story = for_guest(explanation, story, (name for (name,) in others))
+            explanation, story = for_guest(explanation, story, dict(case.query(read_query("names_around")).rows))
     if asking.as_json:
         return f"{indented(explanation.to_json())}\n".encode(errors="replace")
     return to_html(explanation, story, home=None if asking.is_guest else "/").encode()

@@ -13,7 +13,7 @@ from forensics.gathering.sources import Sources
 from forensics.question import Question
 from forensics.render.fleet_page import to_fleet_html
 from forensics.render.terminal import warn
-from forensics.serving.answers import look_at_fleet
+from forensics.serving.answers import NOTHING_STORED, look_at_fleet
 from forensics.store.location import Store
 from forensics.store.schema import TABLES
 from forensics.threads import in_background
@@ -26,7 +26,6 @@ _FIRST_LOOK_PATIENCE_SECONDS = 30
 _SLOW_LOOK_SECONDS = 60
 _STILL_READING = "Reading the store has taken over a minute, so this is not up to date."
 _READING = "The store is being read. A large one that has no digests yet takes minutes."
-_EMPTY = "Nothing is stored yet. Run `forensics collect` on this store."
 
 
 class Lookout:
@@ -82,7 +81,7 @@ class Lookout:
                 self.fleet = replace(self.fleet, looked_at=now())
             else:
                 self.fleet = await in_child(partial(look_at_fleet, self._sources, self._question))
-            self._seen_files, self._trouble = files, None if files else _EMPTY
+            self._seen_files, self._trouble = files, None if files else NOTHING_STORED
         except (ForensicsError, OSError) as error:
             trouble = f"The store cannot be read, so this is not up to date: {error}."
             if trouble != self._trouble:

@@ -58,7 +58,7 @@ def run(settings: Settings, sources: Sources, question: Question, telling: Telli
             # A visitor chooses which run GitHub is asked about, so its answer must not become the fleet's.
             sources = replace(sources, store=store.address, paths=(), keeps_answers=False)
             lookout, access = Lookout(store, sources, question), Access(settings, links)
-            pages = Pages(access, lookout, Questions(sources), question)
+            pages = Pages(access, lookout, Questions(store, sources), question)
             app = web_app(settings, key, access, pages, webhooks, Figures(lookout, webhooks, teller))
             config = uvicorn.Config(
                 app,
