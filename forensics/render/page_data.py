@@ -106,6 +106,10 @@ class PageData:
         return lane | {"job": inert(job.name or ""), "runner": inert(job.runner or "")}
 
 
+def is_of_an_object(evidence: Evidence) -> bool:
+    return bool(_OF_AN_OBJECT.match(evidence.text))
+
+
 def _lane(kind: str, name: str, note: str | None, scale_set: str | None, bars: list[dict[str, Any]]) -> dict[str, Any]:
     texts = {"name": name, "note": note, "scaleSet": scale_set}
     return {"kind": kind, "bars": bars} | {key: inert(text or "") for key, text in texts.items()}
@@ -161,7 +165,7 @@ def _with_all_evidence(explanation: Explanation, story: Sequence[StoryLine]) -> 
         cited = places[evidence.source, evidence.line]
         if not any(_says(lines[place], evidence) for place in cited):
             cited.append(len(lines))
-            lane = "cluster" if _OF_AN_OBJECT.match(evidence.text) else lanes.get(evidence.source, "unknown")
+            lane = "cluster" if is_of_an_object(evidence) else lanes.get(evidence.source, "unknown")
             lines.append(_as_line(evidence, lane))
         place = _likeliest(evidence, lines, cited)
         lines[place] = replace(lines[place], scale_set=lines[place].scale_set or scale_set)
