@@ -1,6 +1,7 @@
 """What `serve` was told, and the combinations that would leave the fleet's page open to anyone."""
 
 import ipaddress
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -9,6 +10,11 @@ from urllib.parse import urlsplit
 from forensics.errors import ForensicsError
 
 GITHUB = "github"
+
+_HEADER_NAME = re.compile(r"[\w-]+", re.ASCII)
+_ANYONES_HEADERS = re.compile(
+    r"host|cookie|user-agent|forwarded|x-real-ip|x-forwarded-(for|host|port|proto)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -44,13 +50,20 @@ class Settings:
             raise ForensicsError(
                 f"--public-url {self.public_url} must be like https://forensics.example.com, with no path"
             )
+        if self.proxy_header and (
+            not _HEADER_NAME.fullmatch(self.proxy_header) or _ANYONES_HEADERS.fullmatch(self.proxy_header)
+        ):
+            raise ForensicsError(
+                f"--proxy-header {self.proxy_header} must name a header that only those who are signed in get, "
+                "such as X-Forwarded-User"
+            )
         if self.login and self.proxy_header:
             raise ForensicsError("--login and --proxy-header are two ways to the same end; pass one of them")
         if self.login and not self.public_url:
             raise ForensicsError("--login needs --public-url, to which people come back once they are signed in")
         is_published = self.public_host and not is_loopback(self.public_host)
         if (is_published or not is_loopback(self.address)) and not self.asks_who:
-            where = self.public_url if is_published else self.address
+            where = self.public_url if is_published else self.address or "this machine"
             raise ForensicsError(
                 f"anyone who reaches {where} could read the fleet's logs; pass --login, or --proxy-header behind "
                 "a proxy that authenticates"
@@ -84,8 +97,7 @@ def host_of(url: str) -> str | None:
 
 
 def _is_origin(url: str) -> bool:
-    scheme, _, place = url.partition("://")
-    return scheme in ("http", "https") and bool(host_of(url)) and not set(place) & set("/?#@ ")
+    return bool(re.fullmatch(r"https?://(\[[^]]+]|[^/?#@:\s]+)(:[0-9]{1,5})?", url) and host_of(url))
 
 
 def _is_safe_url(url: str) -> bool:
