@@ -26,7 +26,8 @@ def fleet_now(store: Store, question: Question) -> Fleet:
 
 def _read_fleet(store: Store, question: Question, reading: Reading, looked_at: datetime) -> Fleet:
     ((as_of, watched_until),) = reading.engine.query("SELECT as_of, observed_until FROM extent").rows
-    question = replace(question, since=min(as_of or looked_at, looked_at) - _RECENT)
+    # Deliveries go on after a collector has died, and must not push what it last saw out of the window.
+    question = replace(question, since=min(filter(None, (watched_until, as_of, looked_at))) - _RECENT)
     reading.ask(question)
     reading.offer(latest_states=lambda: reading.ledger.select_from("scale_set_states", reading.ledger.periods[-1:]))
     explanation = Case(store, question, reading).explain()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import timedelta
 
 from forensics.explanation import Finding
 from forensics.fleet import Fleet, ScaleSetState, WaitingJob
@@ -9,6 +10,7 @@ from forensics.render import folding, wording
 from forensics.render.templates import render
 from forensics.times import format_duration
 
+_LONG_WAIT = timedelta(minutes=5)
 _MOST_RUNS = 100
 _MOST_INCIDENTS = 50
 _STYLES = ("page.css", "fleet.css")
@@ -53,7 +55,7 @@ class ScaleSetRow:
 
 
 def to_fleet_html(fleet: Fleet | None, trouble: str | None = None) -> str:
-    known = _shown(fleet) if fleet else {"explanation": None, "today": None}
+    known = _shown(fleet, trouble) if fleet else {"explanation": None, "today": None}
     return render(
         "fleet.html.j2",
         styles=_STYLES,
@@ -69,17 +71,18 @@ def to_refusal_html(reason: str) -> str:
     return render("refusal.html.j2", styles=_STYLES, scripts=(), reason=reason)
 
 
-def _shown(fleet: Fleet) -> dict[str, object]:
+def _shown(fleet: Fleet, trouble: str | None) -> dict[str, object]:
     opened = fleet.open_incidents
     is_open = set(map(id, opened))
     broken = folding.chains(opened)
-    mood, label = _standing(fleet, broken)
+    mood, label = _standing(fleet, broken, trouble)
     return {
         "explanation": fleet.explanation,
         "today": fleet.looked_at,
         "mood": mood,
         "label": label,
         "headline": _headline(fleet, broken),
+        "is_damaged": _is_damaged(fleet),
         "broken": broken,
         "earlier": folding.chains([one for one in fleet.explanation.findings if id(one) not in is_open]),
         "runs": _waiting_runs(fleet),
@@ -89,14 +92,24 @@ def _shown(fleet: Fleet) -> dict[str, object]:
     }
 
 
-def _standing(fleet: Fleet, broken: list[folding.Chain]) -> tuple[str, str]:
+def _standing(fleet: Fleet, broken: list[folding.Chain], trouble: str | None) -> tuple[str, str]:
     """The colour of a verdict, and the word for it."""
+    if trouble:
+        return "inconclusive", "out of date"
     if not fleet.is_current:
         return "inconclusive", "not recording"
     if broken:
         return "diagnosed", "diagnosed"
-    is_sure = fleet.explanation.verdict != "inconclusive" or not fleet.waiting
-    return "healthy" if is_sure else "inconclusive", "no known fault"
+    if fleet.waiting and fleet.moment - fleet.waiting[0].since >= _LONG_WAIT:
+        return "inconclusive", "long wait"
+    has_hint = any(one.confidence == "possible" and one.state == "ongoing" for one in fleet.explanation.findings)
+    if has_hint or _is_damaged(fleet):
+        return "inconclusive", "inconclusive"
+    return "healthy", "no known fault"
+
+
+def _is_damaged(fleet: Fleet) -> bool:
+    return any(gap.is_loss for gap in fleet.explanation.gaps)
 
 
 def _headline(fleet: Fleet, broken: list[folding.Chain]) -> str:

@@ -31,7 +31,7 @@ STAGE_MEANINGS = {
     "retrying": "the controller was replacing pods that had failed",
     "unknown": "the data does not show this part",
 }
-_NO_MAXIMUM = 2**31 - 1  # what a listener logs where maxRunners is not set
+NO_MAXIMUM = 2**31 - 1  # what a listener logs where maxRunners is not set
 _OWNERS = {
     "github": "GitHub's part",
     "scale-set": "up to the scale set's settings",
@@ -180,7 +180,7 @@ def _runner_bounds(scale_set: ScaleSet) -> str:
     """Only what was seen. A spec always gives a minimum, and only a spec shows that there is no maximum."""
     least, most = scale_set.min_runners, scale_set.max_runners
     bounds = [] if least is None else [f"min {least}"]
-    if most == _NO_MAXIMUM or (most is None and least is not None and scale_set.has_whole_spec):
+    if most == NO_MAXIMUM or (most is None and least is not None and scale_set.has_whole_spec):
         bounds.append("max not set")
     elif most is not None:
         bounds.append(f"max {most}")

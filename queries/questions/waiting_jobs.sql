@@ -5,7 +5,9 @@ WITH blamed AS (SELECT job_key, causes, waited_until, unnest(blame, recursive :=
 holders AS (
     SELECT blamed.job_key, cause, position, waited_until - to_seconds(held_seconds) AS held_since
     FROM blamed JOIN findings USING (incident_id) JOIN incident_details USING (incident_id)
-    WHERE is_subject AND still_holds AND blamed.certainty >= likely() AND state != 'recovered'
+    WHERE is_subject AND blamed.certainty >= likely()
+        -- Where pods fail one after another, the newest always looks like the job's way out.
+        AND (state = 'ongoing' OR still_holds AND state != 'recovered')
     QUALIFY row_number() OVER (PARTITION BY blamed.job_key ORDER BY list_position(causes, cause), position) = 1
 )
 

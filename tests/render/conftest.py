@@ -1,13 +1,7 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from forensics.render.html import to_html
 from forensics.render.text import print_explanation
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture
@@ -19,15 +13,6 @@ def shown(capsys, monkeypatch):
 
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     return show
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    assert chromium, "these tests need Chromium on PATH"
-    with sync_playwright() as playwright:
-        flags = [*QUIET, "--disable-gpu", "--no-first-run"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags, env={**os.environ, "LD_PRELOAD": ""})
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -10,6 +11,8 @@ import pytest
 from playwright.sync_api import expect
 
 from forensics.analysis.fleet_now import fleet_now
+from forensics.explanation import DAMAGED_FILE, Gap
+from forensics.fleet import ScaleSetState
 from forensics.question import Question
 from forensics.render.fleet_page import STATES, to_fleet_html
 from forensics.serving.links import Links
@@ -18,6 +21,7 @@ from forensics.store.location import Store
 from tests.lab.serving import SECRET, ServeProcess
 from tests.queries.scenario import Scenario, at, stamp
 from tests.serving.conftest import KEY
+from tests.telling import fleets
 
 HELD, THEIRS, ELSEWHERE, RAN = 4100000001, 4100000002, 4100000003, 4100000004
 PULL = 'Failed to pull image "registry.example.test/{}:9": not found'
@@ -85,6 +89,40 @@ def test_the_page_says_whether_the_cluster_is_still_recorded(fleet):
     assert "3 jobs wait, for up to 6m 0s." in live and "not been recorded" not in live
     assert "not recording" in stale and "has not been recorded since 10:10:00" in stale
     assert "for up to 5m 0s." in to_fleet_html(fleet)  # months later, nothing says that they still wait
+
+
+@pytest.mark.parametrize(
+    ("waited", "gaps", "trouble", "standing"),
+    [
+        (1, [], None, 'healthy">no known fault'),
+        (90, [], None, 'inconclusive">long wait'),
+        (1, [Gap("logs/a.parquet", None, None, DAMAGED_FILE)], None, "a fault may be hidden"),
+        (1, [], "The store cannot be read.", 'inconclusive">out of date'),
+    ],
+)
+def test_the_page_is_green_only_if_nothing_speaks_against_it(waited, gaps, trouble, standing):
+    quiet = fleets.fleet(fleets.at(waited), [fleets.job(), fleets.recovered(fleets.finding(), 0)])
+    page = to_fleet_html(replace(quiet, explanation=replace(quiet.explanation, gaps=gaps)), trouble)
+    assert standing in page
+    assert ("verdict healthy" in page) == standing.startswith("healthy")
+
+
+def test_a_listeners_word_for_no_maximum_is_no_figure():
+    unbounded = ScaleSetState("ci/build", 0, 2**31 - 1, [], 0, 0)
+    assert "2147483647" not in to_fleet_html(fleets.fleet(at(0), [], scale_sets=[unbounded]))
+
+
+def test_failing_pods_hold_a_job_and_deliveries_after_the_collector_has_died_hide_no_incident(tmp_path):
+    scenario = Scenario(tmp_path)
+    shutil.copytree(Path(__file__).parents[1] / "analysis/recorded/mixed", scenario.store.root)
+    recorded = fleet_now(scenario.store, Question())
+    assert [job.cause for job in recorded.waiting] == ["secret-unavailable", "runner-exits-early"]
+
+    scenario.job(4100000007, ["ubuntu-latest"], (recorded.watched_until - at(0)).total_seconds() // 1 + 3 * 3600)
+    scenario.save()
+    later = fleet_now(scenario.store, Question())
+    assert sorted(one.cause for one in later.open_incidents) == ["runner-exits-early", "secret-unavailable"]
+    assert later.explanation.as_of - later.watched_until > timedelta(hours=2)
 
 
 def test_every_state_of_a_scale_set_has_words():
