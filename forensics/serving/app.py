@@ -1,5 +1,6 @@
 """The routes put together, with what every response has in common."""
 
+import asyncio
 import hashlib
 import json
 
@@ -11,6 +12,7 @@ from starlette.middleware.sessions import SessionMiddleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from forensics.render.fleet_page import to_refusal_html
 from forensics.serving.access import Access
@@ -49,7 +51,7 @@ def web_app(
         return PlainTextResponse("ok\n")
 
     routes = [*pages.routes, Route("/metrics", metrics), Route("/healthz", health)]
-    middleware = []
+    middleware = [Middleware(_excusing_a_stop)]
     if webhooks:  # its signature is its check, so it may come by a tunnel under any name
         routes.append(Route("/webhooks/github", webhooks.receive, methods=["POST"]))
     if settings.login and settings.public_url:
@@ -60,6 +62,19 @@ def web_app(
     app = Starlette(routes=routes, middleware=middleware, exception_handlers={HTTPException: _refuse})
     app.router.redirect_slashes = False  # its redirect would trust the Host header
     return app
+
+
+def _excusing_a_stop(app: ASGIApp) -> ASGIApp:
+    """A server that stops cancels the requests that take too long, which would be a 500 and a traceback."""
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await app(scope, receive, send)
+        except asyncio.CancelledError:
+            refusal = HTTPException(503, "The server is stopping. Ask again soon.", {"Retry-After": "10"})
+            await (await _refuse(Request(scope), refusal))(scope, receive, send)
+
+    return answer
 
 
 def _sessions(login: Login, public_url: str, key: str) -> Middleware:

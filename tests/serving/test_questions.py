@@ -17,8 +17,10 @@ from forensics.gathering.sources import Sources
 from forensics.question import Question
 from forensics.serving import questions
 from forensics.serving.answers import Asking
+from forensics.serving.settings import Settings
 from forensics.store.location import Store
 from tests.lab.cluster import wait_for
+from tests.serving.conftest import NoStore
 
 HELD = SimpleNamespace(exists=lambda: True)  # a store that holds rows
 
@@ -66,6 +68,15 @@ def test_an_answer_has_all_that_was_stored_before_it_was_asked_for(monkeypatch):
 
     monkeypatch.setattr(questions, "in_child", slowly)
     assert all(seen > number for number, seen in enumerate(asyncio.run(story())))
+
+
+def test_a_question_that_a_stopping_server_cancels_is_told_to_ask_again(visitor, monkeypatch):
+    async def cancelled(*_):
+        raise asyncio.CancelledError
+
+    monkeypatch.setattr(NoStore, "answer", cancelled)
+    answer = visitor(Settings()).get("/api/runs/7")
+    assert (answer.status_code, answer.json()) == (503, {"error": "The server is stopping. Ask again soon."})
 
 
 def test_an_empty_store_is_no_fault_of_the_server(tmp_path):
