@@ -1,5 +1,12 @@
 -- Each queued job, the longest wait first, with the position of the finding that holds it now, if one does.
-WITH blamed AS (SELECT job_key, causes, waited_until, unnest(blame, recursive := true) FROM queued_jobs),
+WITH served_elsewhere AS (
+    -- A label that is one letter off ours is no typo if other runners, such as another cluster's, take its jobs.
+    SELECT job_key FROM queued_jobs SEMI JOIN (FROM asked_jobs WHERE has_started) USING (labels) WHERE scale_set IS NULL
+),
+
+blamed AS (
+    SELECT job_key, causes, waited_until, unnest(blame, recursive := true) FROM queued_jobs ANTI JOIN served_elsewhere USING (job_key)
+),
 
 -- A job's causes are in the order in which `explain` gives them, so the first is the root.
 holders AS (

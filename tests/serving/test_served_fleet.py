@@ -112,6 +112,18 @@ def test_a_listeners_word_for_no_maximum_is_no_figure():
     assert "2147483647" not in to_fleet_html(fleets.fleet(at(0), [], scale_sets=[unbounded]))
 
 
+def test_a_mistyped_label_holds_its_job_and_another_clusters_label_does_not(tmp_path):
+    scenario = Scenario(tmp_path)
+    scenario.scale_set("build-eu").declare()
+    scenario.job(1, ["build-us"], 10, 15, "build-us-q8x2v-runner-7hk2d", "success")
+    scenario.job(2, ["build-us"], 100)
+    scenario.job(3, ["biuld-eu"], 110)
+    scenario.last_until(900)
+    scenario.save()
+    waiting = fleet_now(scenario.store, Question()).waiting
+    assert [(job.run_id, job.cause) for job in waiting] == [(2, None), (3, "no-matching-scale-set")]
+
+
 def test_failing_pods_hold_a_job_and_deliveries_after_the_collector_has_died_hide_no_incident(tmp_path):
     scenario = Scenario(tmp_path)
     shutil.copytree(Path(__file__).parents[1] / "analysis/recorded/mixed", scenario.store.root)
