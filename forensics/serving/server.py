@@ -30,6 +30,7 @@ from forensics.serving.settings import Settings
 from forensics.serving.state import signing_key, telling_alone
 from forensics.serving.webhooks import Webhooks
 from forensics.store.location import Store
+from forensics.store.s3_failures import BucketUnreachable
 from forensics.store.spool import Undelivered
 from forensics.telling.teller import Settings as Telling
 from forensics.telling.teller import Teller
@@ -47,7 +48,8 @@ def run(settings: Settings, sources: Sources, question: Question, telling: Telli
             listener = stack.enter_context(_listen(settings))
             settings = replace(settings, port=listener.getsockname()[1])
             store = stack.enter_context(open_store(sources)) if sources.paths else Store.at(sources.store)
-            store.check_format()
+            with suppress(BucketUnreachable):  # deliveries wait on local disk until it is back
+                store.check_format()
             key = signing_key(store) if telling or settings.asks_who else secrets.token_hex()
             links, webhooks, teller = Links(settings, key), None, None
             if telling:

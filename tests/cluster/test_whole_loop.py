@@ -101,7 +101,7 @@ def test_people_hear_once_of_a_fault_that_holds_a_job_and_once_of_its_repair(
     hub.jobs[JOB] |= {"status": "in_progress", "started_at": stamp(now()), "runner_name": RUNNER}
     server.deliver(hub.jobs[JOB]).raise_for_status()
 
-    wait_for(lambda: chat.messages[1:] and hub.writes[1:], ALLOWED_DELAY)
+    wait_for(lambda: chat.messages[1:] and hub.writes[1:], 2 * ALLOWED_DELAY)  # an end must last before it is told
     expect(member.locator("h1")).to_have_text("No incident is known to be open. No job is known to wait.")
     server.stop()
     print(chat.messages, hub.checks)

@@ -35,8 +35,8 @@ def headers_for(body: bytes, secret: str = SECRET, event: str = "workflow_job") 
 
 
 class ServeProcess:
-    def __init__(self, store: Path, *arguments: object, port: int = 0, **variables: str) -> None:
-        self._said = store.with_name(f"{store.name}-served-{time.monotonic_ns()}.txt")
+    def __init__(self, store: Path | str, *arguments: object, port: int = 0, **variables: str) -> None:
+        self._said = (store.parent if isinstance(store, Path) else Path.cwd()) / f"served-{time.monotonic_ns()}.txt"
         command = [sys.executable, "-m", "forensics", "serve", "--store", store, "--port", port, *arguments]
         with self._said.open("w") as said:
             self.process = subprocess.Popen(map(str, command), stdout=said, stderr=said, env=os.environ | variables)
