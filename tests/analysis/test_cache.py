@@ -13,7 +13,7 @@ import duckdb
 import pytest
 
 from forensics.analysis.case import open_case
-from forensics.analysis.digests import digesting
+from forensics.analysis.digests import digesting, periods
 from forensics.question import Question
 from forensics.store import prune
 from forensics.store.cache import Cache, key_of
@@ -31,9 +31,8 @@ main()
 """
 
 
-@pytest.fixture
-def days(tmp_path):
-    scenario = Scenario(tmp_path)
+def three_days(folder):
+    scenario = Scenario(folder)
     build = scenario.scale_set().declare(-2 * DAY)
     build.error(-2 * DAY + 10, f"{SECRET_ERROR} long ago")
     for number, queued in enumerate((-2 * DAY + 20, -DAY)):
@@ -42,6 +41,27 @@ def days(tmp_path):
     build.run(3, queued=100, started=200, runner=2)
     scenario.save()
     return scenario
+
+
+@pytest.fixture
+def days(tmp_path):
+    return three_days(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """Digested once, in a period for each day. Tests change only copies of it."""
+    scenario = three_days(tmp_path_factory.mktemp("original"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(periods, "MOST_SHARED_ROWS", 0)
+        scenario.explain()
+    return scenario
+
+
+@pytest.fixture
+def digested(original, tmp_path):
+    shutil.copytree(original.folder / "store", tmp_path / "store")
+    return Scenario(tmp_path)
 
 
 def entries(scenario, kind):
@@ -54,17 +74,16 @@ def add(scenario, name, seconds):
     more.save(scenario.store)
 
 
-def test_new_rows_redo_their_own_period_and_leave_no_pile(days, hourly):
-    days.explain()
-    before = entries(days, "digest")
-    add(days, "late", -DAY + 30)
-    days.explain()
-    assert len(entries(days, "digest") - before) == 1 < len(before)
+def test_new_rows_redo_their_own_period_and_leave_no_pile(digested, hourly):
+    before = entries(digested, "digest")
+    add(digested, "late", -DAY + 30)
+    digested.explain()
+    assert len(entries(digested, "digest") - before) == 1 < len(before)
     for number in range(3):
-        add(days, f"new-{number}", 210 + number)
-        days.explain()
-    assert (len(entries(days, "ledger")), len(entries(days, "census"))) == (2, 2)
-    assert len(entries(days, "digest")) == len(before) + 1
+        add(digested, f"new-{number}", 210 + number)
+        digested.explain()
+    assert (len(entries(digested, "ledger")), len(entries(digested, "census"))) == (2, 2)
+    assert len(entries(digested, "digest")) == len(before) + 1
 
 
 def test_a_second_question_digests_nothing_until_the_release_or_a_rule_changes(days, monkeypatch, tmp_path):
@@ -85,8 +104,8 @@ def test_a_second_question_digests_nothing_until_the_release_or_a_rule_changes(d
     assert len(entries(days, "digest")) == 3
 
 
-def test_a_damaged_entry_is_made_again(days):
-    expected = days.explain(3)
+def test_a_damaged_entry_is_made_again(digested):
+    expected = digested.explain(3)
     harms = (
         lambda path: path.unlink(),
         lambda path: path.write_bytes(path.read_bytes()[:20]),
@@ -97,9 +116,9 @@ def test_a_damaged_entry_is_made_again(days):
         *product(("waits-*/judged_jobs", "ledger-*/incident_details"), harms),
         ("*/summary.json", harms[1]),
     ]:
-        for path in days.folder.glob(f"store/cache/{pattern}"):
+        for path in digested.folder.glob(f"store/cache/{pattern}"):
             spoil(path)
-        assert days.explain(3) == expected
+        assert digested.explain(3) == expected
 
 
 def test_a_flipped_bit_in_an_entry_is_noticed_before_it_is_read(tmp_path):
@@ -112,11 +131,11 @@ def test_a_flipped_bit_in_an_entry_is_noticed_before_it_is_read(tmp_path):
         cache.file_of(entry.name, "rows", thorough=True)
 
 
-def test_the_cache_may_be_deleted_in_the_middle_of_a_question(days):
-    expected = days.explain(3)
-    with open_case(days.store, Question(run_id=3)) as case:
+def test_the_cache_may_be_deleted_in_the_middle_of_a_question(digested):
+    expected = digested.explain(3)
+    with open_case(digested.store, Question(run_id=3)) as case:
         case.query("FROM subject_scope")
-        shutil.rmtree(days.folder / "store/cache")
+        shutil.rmtree(digested.folder / "store/cache")
         assert case.explain() == expected
 
 
@@ -131,15 +150,13 @@ def test_a_killed_writer_and_writers_at_once_leave_the_right_answer(days):
     assert subprocess.run(command, capture_output=True).stdout == printed
 
 
-def test_a_read_only_store_is_cached_for_its_reader_alone(days, tmp_path):
+def test_a_read_only_store_is_cached_for_its_reader_alone(days, original, tmp_path):
     (days.folder / "store").chmod(0o555)
     answer = days.explain(3)
     assert not (days.folder / "store/cache").exists()
     assert list(tmp_path.glob("cache/forensics/*/ledger-*"))
     assert not (tmp_path / "cache/forensics").stat().st_mode & 0o077
-    (days.folder / "store").chmod(0o755)
-    shutil.rmtree(tmp_path / "cache")
-    assert days.explain(3) == answer
+    assert original.explain(3) == answer
 
 
 def test_with_nowhere_to_keep_a_cache_there_is_still_an_answer(days, monkeypatch):
@@ -148,22 +165,22 @@ def test_with_nowhere_to_keep_a_cache_there_is_still_an_answer(days, monkeypatch
     assert days.explain(3).verdict == "diagnosed"
 
 
-def test_pruning_takes_the_copies_of_what_it_removes(days, hourly, monkeypatch):
+def test_pruning_takes_the_copies_of_what_it_removes(digested, hourly, monkeypatch):
     def quoting():
         paths = [
-            *days.folder.glob("store/cache/*/settled_sightings"),
-            *days.folder.glob("store/cache/*/incident_details"),
+            *digested.folder.glob("store/cache/*/settled_sightings"),
+            *digested.folder.glob("store/cache/*/incident_details"),
         ]
         return [path for path in paths if "long ago" in str(duckdb.read_parquet(str(path)).fetchall())]
 
-    days.explain()
+    digested.explain()
     assert quoting()
     monkeypatch.setattr(prune, "now", lambda: at(0))
-    prune.prune(days.store, timedelta(days=10))
-    assert entries(days, "digest")
-    prune.prune(days.store, timedelta(hours=36))
+    prune.prune(digested.store, timedelta(days=10))
+    assert entries(digested, "digest")
+    prune.prune(digested.store, timedelta(hours=36))
     assert not quoting()
-    assert [one.started_at for one in days.explain().findings if one.cause == "secret-unavailable"] == [at(101)]
+    assert [one.started_at for one in digested.explain().findings if one.cause == "secret-unavailable"] == [at(101)]
 
 
 def test_a_pruned_revision_leaves_the_periods_that_were_handed_it(tmp_path, hourly, monkeypatch):

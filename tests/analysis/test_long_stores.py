@@ -9,6 +9,7 @@ from forensics.analysis.case import open_case
 from forensics.analysis.database import query
 from forensics.analysis.digests import periods
 from forensics.question import Question
+from forensics.store.location import Store
 from tests.queries.scenario import DAY, SECRET_ERROR, WITHHELD, Scenario, at, stamp
 
 HOUR = 3600
@@ -115,16 +116,15 @@ def test_the_listeners_limit_outranks_an_older_spec(tmp_path):
     assert "max-runners-reached" not in [one.cause for one in scenario.explain(2).findings]
 
 
-@pytest.mark.parametrize("has_ended", [False, True])
-def test_a_deletion_that_ended_does_not_make_the_next_one_old(tmp_path, hourly, has_ended):
+def test_a_deletion_that_ended_does_not_make_the_next_one_old(tmp_path, hourly):
     scenario = Scenario(tmp_path)
-    build = scenario.scale_set()
-    for seconds in (0, 2 * HOUR):
-        build.controller(seconds, "Waiting for ephemeral runner sets to be deleted", "AutoscalingRunnerSet")
-    if has_ended:
-        build.controller(5, "Deleted the runner scale set from Actions service", "AutoscalingRunnerSet")
-    build.controller(HOUR, "Creating a new AutoscalingListener resource", "AutoscalingRunnerSet")
-    assert ("finalizer-stuck" not in [one.cause for one in scenario.explain().findings]) == has_ended
+    ended, lasting = scenario.scale_set("ended"), scenario.scale_set("lasting")
+    for build in (ended, lasting):
+        for seconds in (0, 2 * HOUR):
+            build.controller(seconds, "Waiting for ephemeral runner sets to be deleted", "AutoscalingRunnerSet")
+        build.controller(HOUR, "Creating a new AutoscalingListener resource", "AutoscalingRunnerSet")
+    ended.controller(5, "Deleted the runner scale set from Actions service", "AutoscalingRunnerSet")
+    assert {one.scale_set for one in scenario.explain().findings if one.cause == "finalizer-stuck"} == {"ci/lasting"}
 
 
 def test_a_job_that_is_silent_for_a_day_is_one_job(week, hourly):
@@ -151,31 +151,37 @@ def test_a_run_that_left_no_trace_has_only_the_last_period_digested_again(week, 
 
 
 def test_the_users_word_for_a_run_that_left_no_trace_holds_across_periods(week, hourly):
-    answer = week.explain(77, scale_set="web", since=at(-DAY))
+    answer = week.explain(77, scale_set="web", since=at(0))
     assert told(answer.findings) == [("listener-deadlock", "ci/web", "ongoing")]
     assert week.explain(77).jobs == []
 
 
-def test_every_view_and_the_story_are_the_same_however_the_store_is_cut(week, monkeypatch):
-    def said(most_shared_rows):
+def test_every_view_and_the_story_are_the_same_however_the_store_is_cut(week, monkeypatch, tmp_path):
+    def said(store, most_shared_rows):
         monkeypatch.setattr(periods, "MOST_SHARED_ROWS", most_shared_rows)
-        shutil.rmtree(week.folder / "store/cache", ignore_errors=True)
         columns = {
             "lines": "time, component, scale_set, runner, source, line",
             "signals": "time, signal, scale_set, runner, source, line",
             "scale_sets": "scale_set, config_url, min_runners, max_runners",
             **dict.fromkeys(("runner_attempts", "job_waits", "wait_spans", "incidents"), "*"),
         }
-        views = [query(week.store, f"SELECT {names} FROM {view} ORDER BY ALL").rows for view, names in columns.items()]
-        with open_case(week.store, Question(run_id=2)) as case:
+        views = [query(store, f"SELECT {names} FROM {view} ORDER BY ALL").rows for view, names in columns.items()]
+        with open_case(store, Question(run_id=2)) as case:
             return [*views, case.story(every_line=True, limit=1000)]
 
-    whole = said(10**9)
+    shutil.copytree(week.store.root, tmp_path / "whole", ignore=shutil.ignore_patterns("cache"))
+    whole = said(Store.at(str(tmp_path / "whole")), 10**9)
     assert all(whole)
-    assert said(0) == whole
+    assert said(week.store, 0) == whole
+    assert len(list(tmp_path.glob("whole/cache/digest-*"))) == 1 < len(list(week.folder.glob("store/cache/digest-*")))
 
 
-def test_a_rule_that_returns_only_the_required_columns_finds_lines_of_any_period(week, hourly, tmp_path):
+def test_a_rule_that_returns_only_the_required_columns_finds_lines_of_any_period(hourly, tmp_path):
+    scenario = Scenario(tmp_path)
+    build = scenario.scale_set()
+    build.run(3, queued=0, completed=HOUR)
+    build.says(HOUR, "##[error]write /tmp/cache: no space left on device")
+    scenario.last_until(3 * HOUR)
     rules = {
         "whole-line": "text FROM lines WHERE contains(text, '/tmp/cache')",
         "own-words": "'full: ' || text AS text FROM logs WHERE contains(text, '/tmp/cache')",
@@ -183,10 +189,11 @@ def test_a_rule_that_returns_only_the_required_columns_finds_lines_of_any_period
     }
     for name, rest in rules.items():
         (tmp_path / f"{name}.sql").write_text(f"/*\ntitle = 'Ours'\n*/\nSELECT 'likely' AS confidence, source, {rest}")
-    answer = week.explain(rules=(tmp_path,))
+    answer = scenario.explain(rules=(tmp_path,))
     counts = {one.cause: [line.count for line in one.evidence] for one in answer.findings if one.cause in rules}
     assert counts == {name: [1] for name in rules}
     assert not any("skipped" in note for note in answer.notes)
+    assert len(list(tmp_path.glob("store/cache/digest-*"))) == 3
 
 
 def test_a_storm_of_one_error_is_counted_whole_and_handed_on_thin(tmp_path, hourly):

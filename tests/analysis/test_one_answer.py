@@ -9,6 +9,7 @@ import pytest
 
 from forensics.analysis.digests import periods
 from tests.analysis.recordings import FOLDER, answers, dealt, load, retimed, start_of, write
+from tests.sweeps import only_with_everything
 
 MIDNIGHT = datetime(2026, 3, 2)
 NOON = MIDNIGHT + timedelta(hours=12)
@@ -47,7 +48,10 @@ def unrelated_lines(random, count):
     return {"logs": pl.DataFrame({**pod, "line": range(count), "time": times, "text": texts})}
 
 
-@pytest.mark.parametrize(("name", "slower", "seed"), [("stories", 1, 1), ("stories", 12, 2), ("mixed", 25, 3)])
+@pytest.mark.parametrize(
+    ("name", "slower", "seed"),
+    [("stories", 1, 1), only_with_everything("stories", 12, 2), only_with_everything("mixed", 25, 3)],
+)
 def test_the_answers_do_not_depend_on_cuts_files_order_lateness_or_the_cache(tmp_path, monkeypatch, name, slower, seed):
     random, rows = Random(seed), load(FOLDER / name)
     length = (rows["logs"]["time"].max() - start_of(rows)) * slower
@@ -70,7 +74,8 @@ def test_the_answers_do_not_depend_on_cuts_files_order_lateness_or_the_cache(tmp
 
 
 @pytest.mark.parametrize(
-    ("name", "edge", "seed"), [("stories", MIDNIGHT, 4), ("mixed", MIDNIGHT + timedelta(hours=7), 5)]
+    ("name", "edge", "seed"),
+    [only_with_everything("stories", MIDNIGHT, 4), ("mixed", MIDNIGHT + timedelta(hours=7), 5)],
 )
 def test_the_findings_do_not_depend_on_the_time_of_day_or_on_unrelated_rows(tmp_path, name, edge, seed):
     random, rows = Random(seed), load(FOLDER / name)

@@ -1,10 +1,9 @@
 """A sample keeps its verdict however it reached us, and a second copy adds nothing.
 
 test_wrappers.py shows that every form gives the same rows, so by default only a few are explained here.
-FORENSICS_TEST_EVERY_PAIR=1 explains every form of every sample.
+FORENSICS_TEST_EVERYTHING=1 explains every form of every sample.
 """
 
-import os
 import tempfile
 from functools import cache
 
@@ -19,13 +18,14 @@ from forensics.store.location import Store
 from tests.conftest import SAMPLES
 from tests.importer import rewrites
 from tests.importer.recording import Imported
+from tests.sweeps import EVERYTHING
 
 NAMES = ["backoff", "deadlock", "healthy", "secret-delay"]
 WRITERS = rewrites.WRAPPERS | rewrites.PASTES
 
 
 def pairs(forms, every_nth=1):
-    if os.environ.get("FORENSICS_TEST_EVERY_PAIR"):
+    if EVERYTHING:
         return [(sample, form) for sample in NAMES for form in forms]
     return [(NAMES[turn % len(NAMES)], form) for turn, form in enumerate(list(forms)[::every_nth])]
 
@@ -43,33 +43,31 @@ def longest_waiting_run(sample):
     return max(jobs, key=lambda job: (job["status"] == "queued", job["started_at"] - job["created_at"]))["run_id"]
 
 
-def verdict(sample, path):
-    run_id = longest_waiting_run(sample)
-    with tempfile.TemporaryDirectory() as folder, open_case(stored(folder, path), Question(run_id=run_id)) as case:
+def verdict(sample, store):
+    with open_case(store, Question(run_id=longest_waiting_run(sample))) as case:
         explanation = case.explain()
     return explanation.verdict, [(one.cause, one.scale_set, one.state) for one in explanation.findings]
 
 
-@cache
-def clean_verdict(sample):
-    return verdict(sample, SAMPLES / sample)
+@pytest.fixture
+def clean_verdict(sample_store):
+    return lambda sample: verdict(sample, Store.at(sample_store(sample)))
 
 
-def test_the_samples_differ():
+def test_the_samples_differ(clean_verdict):
     assert len({str(clean_verdict(sample)) for sample in NAMES}) == len(NAMES)
 
 
-@pytest.mark.parametrize(("sample", "form"), pairs(WRITERS, every_nth=10))
-def test_a_wrapper_keeps_the_verdict(sample, form, tmp_path):
-    assert verdict(sample, rewrites.rewritten(SAMPLES / sample, WRITERS[form], tmp_path / "in")) == clean_verdict(
-        sample
-    )
+@pytest.mark.parametrize(("sample", "form"), pairs(WRITERS, every_nth=20))
+def test_a_wrapper_keeps_the_verdict(sample, form, clean_verdict, tmp_path):
+    folder = rewrites.rewritten(SAMPLES / sample, WRITERS[form], tmp_path / "in")
+    assert verdict(sample, stored(tmp_path / "store", folder)) == clean_verdict(sample)
 
 
 @pytest.mark.parametrize(("sample", "form"), pairs(rewrites.SAVED, every_nth=8))
-def test_a_way_of_saving_keeps_the_verdict(sample, form, tmp_path):
+def test_a_way_of_saving_keeps_the_verdict(sample, form, clean_verdict, tmp_path):
     folder = rewrites.saved(SAMPLES / sample, rewrites.SAVED[form], tmp_path / "in")
-    assert verdict(sample, folder) == clean_verdict(sample)
+    assert verdict(sample, stored(tmp_path / "store", folder)) == clean_verdict(sample)
 
 
 def counts(store):

@@ -5,11 +5,8 @@ import pytest
 
 from forensics.cli.app import app
 from forensics.errors import ForensicsError
-from forensics.importer.run import import_paths
-from forensics.intake import Intake
 from forensics.store.location import Store
 from forensics.store.writer import Writer
-from tests.conftest import SAMPLES
 
 
 @pytest.fixture
@@ -29,18 +26,10 @@ def run(monkeypatch, capsys):
     return call
 
 
-@pytest.fixture(scope="session")
-def sample(tmp_path_factory):
-    """The --store option for a sample, imported once."""
-    root = tmp_path_factory.mktemp("samples")
-
-    def option(name):
-        if not (root / name).exists():
-            with Intake(Store.at(str(root / name))) as intake:
-                import_paths([str(SAMPLES / name)], intake)
-        return f"--store={root / name}"
-
-    return option
+@pytest.fixture
+def sample(sample_store):
+    """The --store option for a sample."""
+    return lambda name: f"--store={sample_store(name)}"
 
 
 def store_unredacted(table, rows):

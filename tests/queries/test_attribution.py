@@ -137,15 +137,19 @@ def test_a_chain_puts_its_root_first_and_names_all_that_followed(fleet):
     assert findings[0].led_to == ["backoff-exhausted", "runner-registration-lost"]
 
 
-def test_pods_that_die_of_something_unknown_show_their_last_lines_codes_and_count(scenario):
-    build = scenario.scale_set().declare()
+@STORIES.add
+def unknown_deaths(build, _):
+    build.declare()
     for runner in range(3):
-        build.says(100 + runner, "flux capacitor missing", runner)
-        build.pod_exits(101 + runner, 42, runner=runner)
-    build.error(110, "the moon is in the wrong phase")
-    build.error(120, "the moon is in the wrong phase")
-    answer = scenario.explain()
-    assert answer.summary == "3 pods of ci/build exited early with code 42."
+        build.says(END - 20 + runner, "flux capacitor missing", runner)
+        build.pod_exits(END - 19 + runner, 42, runner=runner)
+    build.error(END - 10, "the moon is in the wrong phase")
+    build.error(END, "the moon is in the wrong phase")
+
+
+def test_pods_that_die_of_something_unknown_show_their_last_lines_codes_and_count(fleet):
+    answer = fleet.explain_scale_set(unknown_deaths)
+    assert answer.summary == "3 pods of ci/unknown-deaths exited early with code 42."
     assert ("flux capacitor missing", 3) in [(quote.text, quote.count) for quote in answer.findings[0].evidence]
     assert [("moon" in one.text, one.count) for one in answer.unclaimed_errors] == [(True, 2)]
 
@@ -320,13 +324,24 @@ def test_namesakes_in_two_clusters_keep_their_own_faults(tmp_path):
     assert east.explain(1).verdict == "healthy"
 
 
-@pytest.mark.parametrize(("silence", "expected"), [(600, "confirmed"), (7200, "likely"), (3 * DAY, "possible")])
-def test_unwatched_silence_weakens_a_lasting_fault(scenario, silence, expected):
-    build = scenario.scale_set().declare()
-    build.start_runner(0)
-    build.controller(20, WITHHELD, "AutoscalingRunnerSet", running=1, pending=0)
-    build.queue(1, silence)
-    answer = scenario.explain(1, until=at(silence) + timedelta(minutes=5))
+SILENCES = {600: "confirmed", 7200: "likely", 3 * DAY: "possible"}
+
+
+@pytest.fixture(scope="module")
+def silent(tmp_path_factory):
+    """A run is queued after each silence, and has its length as its ID."""
+    scenario = Scenario(tmp_path_factory.mktemp("silent"))
+    for silence in SILENCES:
+        build = scenario.scale_set(f"after-{silence}s").declare()
+        build.start_runner(0)
+        build.controller(20, WITHHELD, "AutoscalingRunnerSet", running=1, pending=0)
+        build.queue(silence, queued=silence)
+    return scenario
+
+
+@pytest.mark.parametrize(("silence", "expected"), SILENCES.items())
+def test_unwatched_silence_weakens_a_lasting_fault(silent, silence, expected):
+    answer = silent.explain(silence, until=at(silence) + timedelta(minutes=5))
     assert [one.confidence for one in answer.findings] == [expected]
     assert answer.gaps
 

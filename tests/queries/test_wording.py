@@ -17,6 +17,7 @@ ROWS = pytest.mark.parametrize("row", wordings(), ids=lambda row: f"{row.file}-{
 NO_CAUSE = {"harmless", "legacy-mode", "step-failed", "target", "unknown-error"}
 NO_CAUSE |= {"hook-ran", "hook-blamed", "hooked-step-failed"}
 READ_BY_THE_TIMELINE = {"group-refuses"}
+CAUSES = load_causes().causes
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +57,7 @@ def test_a_row_is_well_formed(row):
     assert set(row.said_by) <= set(VOICES)
     assert row.confidence in ("confirmed", "likely", "possible")
     assert row.about in (None, "controller", "listener", "runner", "job-pod")
-    is_read = row.signal in READ_BY_THE_TIMELINE or any(f"'{row.signal}'" in one.sql for one in load_causes().causes)
+    is_read = row.signal in READ_BY_THE_TIMELINE or any(f"'{row.signal}'" in one.sql for one in CAUSES)
     assert row.is_step or row.signal in NO_CAUSE or is_read
     assert not any(re.search(r"(?<!\?P)<[a-z]+-[a-z-]+>", pattern) for pattern in row.patterns), "an unknown term"
 
@@ -73,8 +74,6 @@ def test_a_remedy_uses_only_names_that_its_examples_supply(row):
 
 
 def test_redaction_leaves_every_remedy_whole():
-    written = [step for owner in wordings() for step in owner.fix] + [
-        step for cause in load_causes().causes for step in cause.steps
-    ]
+    written = [step for owner in wordings() for step in owner.fix] + [step for cause in CAUSES for step in cause.steps]
     steps = [one.step for one in written]
     assert [step for step in steps if map_text(step, for_output()) != step] == []

@@ -19,6 +19,7 @@ from forensics.report.trimming import TRIMMED_REASON
 from forensics.store.schema import TABLES
 from tests.conftest import SAMPLES
 from tests.report.building import built, opened, run_of
+from tests.sweeps import only_with_everything
 
 KEY_LINES = [f"MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC{number:013d}" for number in range(20)]
 
@@ -62,7 +63,7 @@ def in_parts(case, count):
     return SimpleNamespace(**same, parts=lambda: once)
 
 
-@pytest.mark.parametrize("most_rows", [100, 10_000])
+@pytest.mark.parametrize("most_rows", [100, only_with_everything(10_000)])
 def test_neither_batches_nor_parts_change_a_report(sample_store, monkeypatch, most_rows):
     monkeypatch.setattr("forensics.report.store_slice.MOST_ROWS", most_rows)
     with opened(store=sample_store("backoff"), run=run_of("backoff")) as case:

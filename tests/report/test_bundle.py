@@ -15,6 +15,7 @@ from forensics.report.anonymize import anonymizer_for
 from tests.conftest import SAMPLES
 from tests.report.building import built, opened, run_of
 from tests.report.contents import everything_in, members
+from tests.sweeps import only_with_everything
 
 REAL_NAMES = re.compile(r'example-org|arc-systems|localhost|lab\.local|10\.88\.|\bci[/_]|\bbuild-|"(build|ci|lab)\\*"')
 
@@ -26,7 +27,7 @@ def findings(explanation):
     ]
 
 
-@pytest.mark.parametrize("sample", ["backoff", "deadlock", "healthy"])
+@pytest.mark.parametrize("sample", ["backoff", "deadlock", only_with_everything("healthy")])
 def test_an_anonymized_report_explains_itself_names_nobody_and_opens_with_a_known_bug(sample_store, sample):
     run = "20626131682" if sample == "deadlock" else run_of(sample)  # its first run was over before the deadlock
     with opened(store=sample_store(sample), run=run) as case:
