@@ -9,6 +9,7 @@ from forensics.analysis.sql.failures import QUERY_FAULTS, is_disk_full
 from forensics.analysis.sql.known_references import names_used_by_ours
 from forensics.analysis.sql.library import RULE_LAYERS, definitions
 from forensics.analysis.sql.literals import literal, select_rows
+from forensics.analysis.sql.parsed import execute_ours
 from forensics.analysis.sql.reading_only import only_reading
 from forensics.analysis.sql.references import names_used
 from forensics.analysis.sql.workers import Connection
@@ -58,7 +59,11 @@ class Sightings:
         try:
             sql = cause.sql if cause.is_built_in else _checked(cursor, cause.sql)
             kept = f"{literal(cause.id)} AS cause, COLUMNS('(?i)^({columns})$')"
-            cursor.execute(f"INSERT INTO sightings BY NAME SELECT {kept} FROM (\n{sql}\n)")
+            statement = f"INSERT INTO sightings BY NAME SELECT {kept} FROM (\n{sql}\n)"
+            if cause.is_built_in:
+                execute_ours(cursor, statement)
+            else:
+                cursor.execute(statement)
         except (duckdb.Error, ForensicsError) as error:
             stop_if_interrupted()
             if cause.is_built_in or _is_machines_fault(cursor, error):

@@ -8,6 +8,7 @@ from typing import cast
 
 from forensics.analysis.sql.builder import Kind, Step
 from forensics.analysis.sql.known_references import names_used_by_ours
+from forensics.analysis.sql.parsed import execute_ours
 from forensics.analysis.sql.wording_sql import generators
 from forensics.analysis.sql.workers import Connection
 from forensics.queries import QUERIES, read_query
@@ -17,6 +18,7 @@ RULE_LAYERS = ("wording", "tables", "signals", "timeline")
 LAYERS = (*RULE_LAYERS, "digest", "carry", "attribution", "ledger", "answers", "fleet", "views", "survey")
 
 _CREATED = re.compile(r"^CREATE (TABLE|VIEW|MACRO) (\w+)", re.MULTILINE)
+_steps: dict["Definition", Step] = {}
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,16 @@ class Definition:
     read: Callable[[], str]
 
     def step(self, connection: Connection) -> Step:
+        if self not in _steps:
+            _steps[self] = self._step(connection)
+        return _steps[self]
+
+    def _step(self, connection: Connection) -> Step:
         sql = self.read()
         created = _CREATED.search(sql)
         statement = sql if created else f"CREATE TABLE {self.name} AS\n{sql}"
         kind = cast(Kind, created[1]) if created else "TABLE"
-        return Step(self.name, kind, lambda cursor: cursor.execute(statement), names_used_by_ours(connection, sql))
+        return Step(self.name, kind, lambda own: execute_ours(own, statement), names_used_by_ours(connection, sql))
 
 
 @functools.cache
