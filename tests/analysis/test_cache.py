@@ -1,5 +1,6 @@
 """The cache may change how long an answer takes, and nothing else."""
 
+import functools
 import json
 import os
 import shutil
@@ -50,17 +51,21 @@ def days(tmp_path):
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    """Digested once, in a period for each day. Tests change only copies of it."""
-    scenario = three_days(tmp_path_factory.mktemp("original"))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(periods, "MOST_SHARED_ROWS", 0)
+    """Those days, digested once for each way to cut them. Tests change only copies."""
+
+    @functools.cache
+    def cut_at(most_shared_rows):
+        scenario = three_days(tmp_path_factory.mktemp("original"))
         scenario.explain()
-    return scenario
+        return scenario
+
+    return lambda: cut_at(periods.MOST_SHARED_ROWS)
 
 
 @pytest.fixture
 def digested(original, tmp_path):
-    shutil.copytree(original.folder / "store", tmp_path / "store")
+    """A copy with its cache. To have a period for each day, name `hourly` before this."""
+    shutil.copytree(original().folder / "store", tmp_path / "store")
     return Scenario(tmp_path)
 
 
@@ -74,7 +79,7 @@ def add(scenario, name, seconds):
     more.save(scenario.store)
 
 
-def test_new_rows_redo_their_own_period_and_leave_no_pile(digested, hourly):
+def test_new_rows_redo_their_own_period_and_leave_no_pile(hourly, digested):
     before = entries(digested, "digest")
     add(digested, "late", -DAY + 30)
     digested.explain()
@@ -156,7 +161,7 @@ def test_a_read_only_store_is_cached_for_its_reader_alone(days, original, tmp_pa
     assert not (days.folder / "store/cache").exists()
     assert list(tmp_path.glob("cache/forensics/*/ledger-*"))
     assert not (tmp_path / "cache/forensics").stat().st_mode & 0o077
-    assert original.explain(3) == answer
+    assert original().explain(3) == answer
 
 
 def test_with_nowhere_to_keep_a_cache_there_is_still_an_answer(days, monkeypatch):
@@ -165,7 +170,7 @@ def test_with_nowhere_to_keep_a_cache_there_is_still_an_answer(days, monkeypatch
     assert days.explain(3).verdict == "diagnosed"
 
 
-def test_pruning_takes_the_copies_of_what_it_removes(digested, hourly, monkeypatch):
+def test_pruning_takes_the_copies_of_what_it_removes(hourly, digested, monkeypatch):
     def quoting():
         paths = [
             *digested.folder.glob("store/cache/*/settled_sightings"),

@@ -7,6 +7,7 @@ import tomllib
 
 import pytest
 
+from tests import in_process
 from tests.conftest import ROOT, SAMPLES
 from tests.render.examples import rows_taken
 
@@ -31,19 +32,19 @@ def test_each_sample_gets_the_answer_that_its_note_promises_with_true_citations(
 @pytest.mark.parametrize(
     ("sample", "run"), [*(row[:2] for row in DOCUMENTED_RUNS), ("backoff", None), ("deadlock", None)]
 )
-def test_each_sample_fits_one_screen_with_its_first_fix(forensics, sample_store, monkeypatch, sample, run):
+def test_each_sample_fits_one_screen_with_its_first_fix(sample_store, monkeypatch, sample, run):
     monkeypatch.setenv("COLUMNS", "80")
-    text = forensics("explain", *filter(None, [run]), "--store", sample_store(sample), "--offline").stdout
+    text = in_process.run("explain", *filter(None, [run]), "--store", sample_store(sample), "--offline").stdout
     assert rows_taken(text) <= 23
     assert text.startswith("HEALTHY") or re.search(
         r"\n(Fix now|Verify) .*\n(.*\n)* *(kubectl |forensics |template:)", text
     )
 
 
-def test_verbose_prints_every_step_and_quotation(forensics, sample_store):
+def test_verbose_prints_every_step_and_quotation(sample_store):
     asked = ["20300052389", "--store", sample_store("backoff")]
-    findings = explain(forensics, *asked)["findings"]
-    text = "".join(forensics("explain", *asked, "--offline", "--verbose").stdout.split())
+    findings = explain(in_process.run, *asked)["findings"]
+    text = "".join(in_process.run("explain", *asked, "--offline", "--verbose").stdout.split())
     parts = [
         *(step["why"] for step in findings[0]["fix"]),
         *(one["text"] for found in findings for one in found["evidence"]),
@@ -52,8 +53,8 @@ def test_verbose_prints_every_step_and_quotation(forensics, sample_store):
     assert "--verbose" not in text
 
 
-def test_a_crash_loop_names_the_spent_retries_as_its_consequence(forensics, sample_store):
-    findings = explain(forensics, "20300052389", "--store", sample_store("backoff"))["findings"]
+def test_a_crash_loop_names_the_spent_retries_as_its_consequence(sample_store):
+    findings = explain(in_process.run, "20300052389", "--store", sample_store("backoff"))["findings"]
     assert [(one["cause"], one["led_to"]) for one in findings] == [
         ("runner-exits-early", ["backoff-exhausted"]),
         ("backoff-exhausted", []),
@@ -66,9 +67,9 @@ def test_every_sample_is_documented_and_all_are_small():
 
 
 @pytest.mark.parametrize("part", ["watch", "pods/arc-systems_arc-gha-rs-controller*"])
-def test_the_deadlock_is_found_from_the_objects_alone_or_the_controllers_log_alone(forensics, part):
+def test_the_deadlock_is_found_from_the_objects_alone_or_the_controllers_log_alone(part):
     (path,) = (SAMPLES / "deadlock").glob(part)
-    (finding,) = explain(forensics, "--from", path)["findings"]
+    (finding,) = explain(in_process.run, "--from", path)["findings"]
     assert (finding["cause"], finding["scale_set"], finding["state"]) == ("listener-deadlock", "ci/build", "ongoing")
     assert "patch ephemeralrunnerset -n ci build-hzr25 " in finding["fix"][0]["command"]
 
@@ -80,10 +81,10 @@ def test_check_exits_3_on_a_cause_and_with_no_run_only_while_it_lasts(forensics,
     assert explain(forensics, *run, "--store", sample_store(sample), "--check", code=code)["verdict"] == "diagnosed"
 
 
-def test_a_store_answers_a_job_url(forensics, sample_store, monkeypatch):
+def test_a_store_answers_a_job_url(sample_store, monkeypatch):
     monkeypatch.setenv("FORENSICS_STORE", sample_store("healthy"))
     job = json.loads((SAMPLES / "healthy/github/20032227965.json").read_text())["jobs"][1]
-    assert [one["id"] for one in explain(forensics, job["html_url"])["jobs"]] == [job["id"]]
+    assert [one["id"] for one in explain(in_process.run, job["html_url"])["jobs"]] == [job["id"]]
 
 
 @pytest.mark.parametrize(
@@ -106,14 +107,14 @@ def test_with_nothing_to_read_it_says_so_in_one_line(forensics, tmp_path, argume
 @pytest.mark.parametrize(
     "arguments", [["last tuesday"], ["--since", "soon"], ["--since", "1m", "--until", "2m"], ["--repo", "a"]]
 )
-def test_wrong_usage_exits_2(forensics, arguments):
-    assert "Invalid value" in forensics("explain", *arguments, "--from", SAMPLES / "healthy", code=2).stderr
+def test_wrong_usage_exits_2(arguments):
+    assert "Invalid value" in in_process.run("explain", *arguments, "--from", SAMPLES / "healthy", code=2).stderr
 
 
-def test_a_folder_with_an_odd_name_gives_the_same_answer(forensics, tmp_path):
+def test_a_folder_with_an_odd_name_gives_the_same_answer(tmp_path):
     folder = shutil.copytree(SAMPLES / "backoff", tmp_path / "it's [odd] $1 *")
-    forensics("import", folder, "--store", folder / "store $x'", "--cluster", "o'brien $run_id")
-    answer = explain(forensics, "--store", folder / "store $x'", "--cluster", "o'brien $run_id")
+    in_process.run("import", folder, "--store", folder / "store $x'", "--cluster", "o'brien $run_id")
+    answer = explain(in_process.run, "--store", folder / "store $x'", "--cluster", "o'brien $run_id")
     assert answer["findings"][0]["cause"] == "runner-exits-early"
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests import in_process
 from tests.conftest import ROOT
 
 COMMANDS = [["runs"], ["stats"], ["sql", "SELECT cause FROM incidents"]]
@@ -18,8 +19,8 @@ def rules(tmp_path_factory):
 
 
 @pytest.mark.parametrize("command", [*COMMANDS, ["timeline"]])
-def test_a_teams_rules_are_used_and_the_broken_ones_named(forensics, sample_store, rules, command):
-    done = forensics(*command, "--store", sample_store("deadlock"), "--rules", rules, "--redact", "hunter2")
+def test_a_teams_rules_are_used_and_the_broken_ones_named(sample_store, rules, command):
+    done = in_process.run(*command, "--store", sample_store("deadlock"), "--rules", rules, "--redact", "hunter2")
     assert "our-own" in done.stdout or command == ["timeline"]
     assert done.stderr.count("listener-deadlock.sql was skipped") == 1
     assert done.stderr.count("no-header.sql was skipped") == 1

@@ -8,6 +8,7 @@ import pytest
 from forensics.analysis.database import query
 from forensics.intake import Intake
 from forensics.render.folding import job_groups
+from tests import in_process
 from tests.queries.scenario import SECRET_ERROR, Scenario, at, confident, stamp
 
 END = 1500
@@ -444,12 +445,12 @@ def test_a_job_is_measured_on_the_clock_that_dates_the_faults(explain, story, ca
     assert sum(lengths, timedelta()) == timedelta(seconds=seconds)
 
 
-def test_a_wait_that_only_the_cluster_saw_is_a_lower_bound_everywhere(fleet, explain, forensics):
+def test_a_wait_that_only_the_cluster_saw_is_a_lower_bound_everywhere(fleet, explain):
     answer = explain(unknown_to_github)
     assert answer.jobs[0].at_least
     assert job_groups(answer.jobs)[0].waited == "waited at least 10s"
     chosen = ["--store", fleet.store.address, "--scale-set", "ci/unknown-to-github"]
-    rows = [" ".join(line.split()) for line in forensics("stats", *chosen).stdout.splitlines()]
+    rows = [" ".join(line.split()) for line in in_process.run("stats", *chosen).stdout.splitlines()]
     assert "ci/unknown-to-github 1 4s 4s 4s 4s 4s" in rows
     assert "ci/unknown-to-github, at least 1 10s 10s 10s 10s 10s" in rows
-    assert forensics("runs", *chosen).stdout.count("at least") == 1
+    assert in_process.run("runs", *chosen).stdout.count("at least") == 1

@@ -8,6 +8,7 @@ import yaml
 from forensics.analysis.answers.commands import Aim, runnable
 from forensics.analysis.answers.placeholders import prose
 from forensics.explanation import FixStep
+from tests import in_process
 from tests.queries.scenario import Scenario
 
 TAINTED = "0/3 nodes are available: 1 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }, "
@@ -129,26 +130,28 @@ def store_of(tmp_path_factory):
         ("label", ["--cluster", "label", "--context", "other"], "kubectl --context other ", False),
     ],
 )
-def test_a_command_goes_to_the_evidences_cluster(store_of, forensics, tmp_path, cluster, flags, start, is_noted):
+def test_a_command_goes_to_the_evidences_cluster(store_of, tmp_path, cluster, flags, start, is_noted):
     (tmp_path / "no-kubeconfig").write_text(yaml.safe_dump({"contexts": [{"name": "prod eu"}, {"name": "other"}]}))
     asked = ["--store", store_of[cluster], "--offline", "--format", "json"]
-    answer = json.loads(forensics("explain", *asked, *flags).stdout)
+    answer = json.loads(in_process.run("explain", *asked, *flags).stdout)
     commands = [step["command"] for step in answer["findings"][0]["fix"] if step["command"]]
     assert commands
     assert all(command.startswith(start) for command in commands)
     assert any("cluster label" in note for note in answer["notes"]) == is_noted
 
 
-def test_our_own_command_reads_the_same_data(scenario, forensics):
+def test_our_own_command_reads_the_same_data(
+    scenario,
+):
     build = scenario.scale_set()
     build.says(10, "the moon is in the wrong phase")
     build.pod_exits(11, 42)
     scenario.save()
-    answer = json.loads(forensics("explain", "--from", "input", "--offline", "--format", "json").stdout)
+    answer = json.loads(in_process.run("explain", "--from", "input", "--offline", "--format", "json").stdout)
     command = next(
         step["command"] for step in answer["findings"][0]["fix"] if "forensics logs" in (step["command"] or "")
     )
-    assert "the moon" in forensics(*command.split()[1:]).stdout
+    assert "the moon" in in_process.run(*command.split()[1:]).stdout
 
 
 def test_a_taint_of_an_unwell_node_is_never_tolerated(first_step):

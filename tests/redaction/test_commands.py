@@ -6,11 +6,10 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from typer.testing import CliRunner
 
-from forensics.cli.app import with_commands
 from forensics.store.location import Store
 from forensics.store.writer import Writer
+from tests import in_process
 from tests.conftest import SAMPLES
 from tests.redaction import canaries
 from tests.report.contents import everything_in, members, text_of
@@ -21,10 +20,7 @@ TEAM_PATTERN = ("--redact", r"vault-\w+")
 
 
 def run(*arguments):
-    """In this process, because each start-up would cost more than the command."""
-    done = CliRunner().invoke(with_commands(), list(map(str, arguments)), catch_exceptions=False)
-    assert done.exit_code == 0, done.output
-    return done.output
+    return in_process.run(*arguments).output
 
 
 def edit_lines(path, change):

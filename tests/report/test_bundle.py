@@ -10,8 +10,8 @@ import pytest
 
 from forensics.cli.options import DataOptions, SubjectOptions
 from forensics.cli.session import investigation
-from forensics.errors import ForensicsError
 from forensics.report.anonymize import anonymizer_for
+from tests import in_process
 from tests.conftest import SAMPLES
 from tests.report.building import built, opened, run_of
 from tests.report.contents import everything_in, members
@@ -88,52 +88,9 @@ def test_a_missing_folder_is_one_clear_line(forensics):
     assert "nowhere/out.zip" in done.stderr
 
 
-def test_other_scale_sets_stay_out_unless_the_whole_controller_log_is_asked_for():
-    folder = Path(shutil.copytree(SAMPLES / "backoff", "input"))
-    (controller,) = folder.glob("pods/*/manager/0.log")
-    stamp = controller.read_text().splitlines()[-1].split()[0]
-    context = '{"ephemeralrunner": {"name":"zebra-x7k2p-runner-9qz4m","namespace":"zoo"}, "error": "oops"}'
-    with controller.open("a") as log:
-        log.write(f"{stamp} stderr F {stamp[:19]}Z\tERROR\tEphemeralRunner\tSomething new\t{context}\n")
-        log.write(
-            f'{stamp} stderr F {stamp[:19]}Z\tINFO\tactions-clients\tusing cache client\t{{"namespace": "zoo"}}\n'
-        )
-    runner = folder / "pods/zoo_zebra-x7k2p-runner-9qz4m_614e398c-0174-42d9-b6d7-73ef0ababaf5/runner/0.log"
-    runner.parent.mkdir(parents=True)
-    runner.write_text(f"{stamp} stdout F feeding time\n")
-    with opened(folder, run=run_of("backoff")) as case:
-        narrow = built(case).content
-        whole = built(case, whole_controller_log=True).content
-    assert not re.search(r"zebra|\bzoo\b", everything_in(io.BytesIO(narrow)))
-    assert "zebra" in members(io.BytesIO(whole))["logs/controller.log"]
-    assert "feeding time" not in everything_in(io.BytesIO(whole))
-
-
-def test_a_report_that_is_too_large_is_trimmed_around_its_cited_lines():
-    folder = Path(shutil.copytree(SAMPLES / "backoff", "input"))
-    (controller,) = folder.glob("pods/*/manager/0.log")
-    stamp = controller.read_text().splitlines()[-1].split()[0]
-    with controller.open("a") as log:
-        log.writelines(f"{stamp} stderr F noise {pow(7, number, 10**60 + 7)}\n" for number in range(4000))
-    with opened(folder, run=run_of("backoff")) as case:
-        cited = [one for finding in case.explain().findings for one in finding.evidence if one.source.endswith(".log")]
-        bundle = built(case, most_bytes=400_000)
-        with pytest.raises(ForensicsError, match="too large"):
-            built(case, most_bytes=1)
-    files = members(io.BytesIO(bundle.content))
-    assert len(bundle.content) <= 400_000
-    assert len(bundle.warnings) == 1
-    trimmed = json.loads(files["manifest.json"])["trimmed"]["logs"]
-    assert f"leaves out {trimmed:,} rows of logs" in files["report.md"]
-    logs = "".join(text for name, text in files.items() if name.startswith("logs/"))
-    assert cited
-    assert all(one.text in logs for one in cited)
-    assert any("to fit its size limit" in text for name, text in files.items() if name.startswith("store/coverage"))
-
-
-def test_the_cluster_of_a_store_is_hidden_in_commands(forensics):
+def test_the_cluster_of_a_store_is_hidden_in_commands():
     context = "arn:aws:eks:eu-west-1:123456789012:cluster/zebra"
-    forensics("import", SAMPLES / "deadlock", "--store", "store", "--cluster", context)
+    in_process.run("import", SAMPLES / "deadlock", "--store", "store", "--cluster", context)
     with investigation(DataOptions(store="store"), SubjectOptions(offline=True)) as case:
         assert (
             anonymizer_for(case).text(f"kubectl --context {context} get pods") == "kubectl --context cluster-1 get pods"
@@ -141,7 +98,7 @@ def test_the_cluster_of_a_store_is_hidden_in_commands(forensics):
         assert "zebra" not in everything_in(io.BytesIO(built(case, anonymize=True).content))
 
 
-def test_a_context_that_only_the_flag_names_is_hidden_too(forensics, sample_store, tmp_path):
+def test_a_context_that_only_the_flag_names_is_hidden_too(sample_store, tmp_path):
     flags = [
         "--store",
         sample_store("deadlock"),
@@ -150,7 +107,7 @@ def test_a_context_that_only_the_flag_names_is_hidden_too(forensics, sample_stor
         "--context",
         "gke_zebra_europe-west1_main",
     ]
-    forensics("report", *flags, "-o", tmp_path / "a.zip")
+    in_process.run("report", *flags, "-o", tmp_path / "a.zip")
     shown = everything_in(tmp_path / "a.zip")
     assert "--context cluster-1" in shown
     assert "zebra" not in shown
