@@ -21,19 +21,26 @@ firsts AS (
     FROM of_runners GROUP BY ALL
 ),
 
+-- Where the cluster's data misses a runner's end, GitHub's word that its job has ended still frees its slot.
+completions AS (SELECT runner, max(completed_at) AS completed_at FROM jobs GROUP BY ALL),
+
 -- A milestone that was not seen was reached by the time of the next.
 lives AS (
     SELECT
         scale_set, runner, created_at, retired_at, gone_at, took_job, has_log, has_pod_status,
         -- A snapshot shows that a runner has a job, and not since when.
         coalesce(job_started_at, if(took_job, least(busy_at, greatest(created_at, running_at, connected_at)), NULL)) AS working_at,
-        coalesce(least(job_finished_at, gone_at, if(stopped_at > working_at, stopped_at, NULL)), 'infinity') AS ended_at,
+        coalesce(
+            least(job_finished_at, gone_at, if(stopped_at > working_at, stopped_at, NULL)),
+            if(completed_at > working_at, completed_at, NULL),
+            'infinity'
+        ) AS ended_at,
         least(connected_at, working_at, ended_at) AS connected_by,
         least(running_at, connected_by) AS running_by,
         least(placed_at, running_by) AS placed_by,
         least(first_pod_at, placed_by) AS pod_by,
         least(registered_at, pod_by) AS registered_by
-    FROM runners JOIN firsts USING (scale_set, runner)
+    FROM runners JOIN firsts USING (scale_set, runner) LEFT JOIN completions USING (runner)
 ),
 
 -- An idle runner that is scaled down also ends without a job.

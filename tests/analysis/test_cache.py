@@ -91,6 +91,13 @@ def test_new_rows_redo_their_own_period_and_leave_no_pile(hourly, digested):
     assert len(entries(digested, "digest")) == len(before) + 1
 
 
+def test_runners_whose_ends_were_missed_are_not_busy_once_github_says_their_jobs_ended(original, request):
+    whole = original().explain(3)
+    request.getfixturevalue("hourly")
+    assert original().explain(3).broken_link == whole.broken_link
+    assert whole.broken_link.owner == "controller"
+
+
 def test_a_second_question_digests_nothing_until_the_release_or_a_rule_changes(days, monkeypatch, tmp_path):
     rules = tmp_path / "rules"
     rules.mkdir()
