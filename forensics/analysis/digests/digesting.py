@@ -28,6 +28,7 @@ from forensics.store.cache import Cache, Entry, Summary, key_of, mark_used
 from forensics.store.schema import TABLES
 from forensics.times import now
 
+_AFTER_DIGESTS = {"review", "risks"}  # folders of queries that only read what is digested
 _UNKEYED_INPUTS = {"number", "files", "spec_files", "first_at"}  # sealing renames files, and changes no row
 _BOUND_TYPES = {"number": "INTEGER", "since": "DOUBLE", "until": "DOUBLE", "jobs_since": "DOUBLE"}
 _REACH = ("first_run_id", "last_run_id", "first_job_id", "last_job_id", "jobs_since", "odd_since")
@@ -151,7 +152,8 @@ def _bounds(periods: Sequence[Row]) -> Recipe:
 
 def _rules_key(catalogue: Catalogue) -> str:
     """Changes with the release, with any query or wording, and with a team's own rules."""
-    files = [*QUERIES.glob("*/*.sql"), *QUERIES.glob("*/*.toml"), *Path(__file__).parents[1].rglob("*.py")]
+    queries = (path for path in QUERIES.glob("*/*.sql") if path.parent.name not in _AFTER_DIGESTS)
+    files = [*queries, *QUERIES.glob("*/*.toml"), *Path(__file__).parents[1].rglob("*.py")]
     own = [cause for cause in catalogue.causes if not cause.is_built_in]
     texts = sorted((path.name, hashlib.blake2b(path.read_bytes()).digest()) for path in files)
     return key_of(__version__, duckdb.__version__, texts, [replace(cause, path=Path()) for cause in own])

@@ -15,7 +15,7 @@ from forensics.queries import QUERIES, read_query
 
 # A file reads only its own layer and those before it.
 RULE_LAYERS = ("wording", "tables", "signals", "timeline")
-LAYERS = (*RULE_LAYERS, "digest", "carry", "attribution", "ledger", "answers", "fleet", "views", "survey")
+LAYERS = (*RULE_LAYERS, "digest", "carry", "attribution", "ledger", "answers", "fleet", "review", "views", "survey")
 
 _CREATED = re.compile(r"^CREATE (TABLE|VIEW|MACRO) (\w+)", re.MULTILINE)
 _steps: dict["Definition", Step] = {}

@@ -1,0 +1,1 @@
+"""What `forensics review` says about a fleet. Its JSON form is public."""

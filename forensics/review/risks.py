@@ -1,0 +1,25 @@
+"""Faults that the settings invite."""
+
+from dataclasses import dataclass, field
+
+from forensics.explanation import Confidence, Evidence, FixStep
+
+
+@dataclass(frozen=True)
+class Risk:
+    risk: str  # its file's name
+    cause: str  # the fault that it invites
+    title: str
+    confidence: Confidence  # that the settings are as the risk needs them; `--check` passes a possible one
+    scale_set: str | None
+    summary: str
+    evidence: list[Evidence]
+    fix: list[FixStep]
+    references: list[str]  # addresses of a report or a source that shows the fault
+
+
+@dataclass(frozen=True)
+class Risks:
+    found: list[Risk] = field(default_factory=list)  # the gravest first
+    examined: list[str] = field(default_factory=list)  # whose settings were seen: "the controller", "ci/build"
+    notes: list[str] = field(default_factory=list)  # what could not be checked, and what to pass for that

@@ -1,0 +1,1 @@
+"""Replays each scale set's jobs under other limits."""

@@ -1,0 +1,1 @@
+"""Finds the risks in a fleet's settings."""
