@@ -22,7 +22,7 @@ SUMMED_UP = (
     "installation",
 )
 # What is kept of each period's jobs, once they are tied to the incidents.
-JUDGED = ("judged_jobs", "wait_measures", "blamed_runs")
+JUDGED = ("judged_jobs", "wait_measures", "job_losses", "blamed_runs")
 _FEW_PERIODS = 4  # whose files are quickly checked in full
 _SETTLING_SECONDS = 3600  # more than look_ahead(), by which a period settles what came before it
 
