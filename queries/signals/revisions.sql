@@ -57,7 +57,7 @@ SELECT
         ELSE coalesce(component_of_pod(name, NULL), 'unknown')
     END AS component,
     CASE
-        WHEN component = 'controller' OR kind = 'Node' OR component = 'unknown' THEN NULL
+        WHEN component IN ('controller', 'unknown') OR kind IN ('Node', 'ResourceQuota', 'LimitRange', 'HelmValues') THEN NULL
         WHEN component = 'job-pod' THEN {
             'kind': 'ephemeralrunner', 'namespace': namespace,
             'name': coalesce(doc.metadata.labels['runner-pod'], runner_of(name))

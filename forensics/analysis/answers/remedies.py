@@ -51,7 +51,7 @@ def remedy(cause: Cause, wording: Wording | None, incident: Row, values: Values,
     # The steps are taken today, whichever version the incident befell.
     running = versions_named(incident["current_arc_version"])
     return [
-        runnable(_with_names(one, running, incident["pod_kind"], values), values, aim)
+        filled_step(one, running, incident["pod_kind"], values, aim)
         for one in written
         if _applies(one, running, incident)
     ]
@@ -64,12 +64,12 @@ def _applies(written: WrittenStep, running: Versions, incident: Row) -> bool:
     return written.condition.can_hold(running, incident["signal_names"])
 
 
-def _with_names(written: WrittenStep, running: Versions, pod_kind: str, values: Values) -> FixStep:
+def filled_step(written: WrittenStep, running: Versions, pod_kind: str, values: Values, aim: Aim) -> FixStep:
     step = written.worded_for(running)
     yaml = step.values and _yaml(step.values, values)
     if yaml and written.is_pod_yaml:
         yaml = _in_template(yaml, pod_kind)
-    return replace(step, why=prose(step.why, values), values=yaml and _with_whole_runner(yaml))
+    return runnable(replace(step, why=prose(step.why, values), values=yaml and _with_whole_runner(yaml)), values, aim)
 
 
 def _with_whole_runner(yaml: str) -> str:

@@ -19,6 +19,8 @@ SUMMED_UP = (
     "known_gaps",
     "known_changes",
     "known_routine",
+    "known_settings",
+    "known_traces",
     "installation",
 )
 # What is kept of each period's jobs, once they are tied to the incidents.

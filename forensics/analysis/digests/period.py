@@ -25,6 +25,8 @@ SETTLED = (
     "surroundings",
     "routine_templates",
     "version_sightings",
+    "settings_revisions",
+    "settings_traces",
 )
 NAME_TYPES = {"namespace": "VARCHAR", "name": "VARCHAR"}
 _READ_BY_PERIOD = ("settled_jobs", "odd_facts", "runner_homes", "scale_set_states")

@@ -10,7 +10,7 @@ from forensics.analysis.sql.known_references import names_used_by_ours
 from forensics.analysis.sql.library import RULE_LAYERS, definitions
 from forensics.analysis.sql.literals import literal, select_rows
 from forensics.analysis.sql.parsed import execute_ours
-from forensics.analysis.sql.reading_only import only_reading
+from forensics.analysis.sql.reading_only import only_reading, require_columns
 from forensics.analysis.sql.references import names_used
 from forensics.analysis.sql.workers import Connection
 from forensics.errors import ForensicsError
@@ -75,9 +75,7 @@ def _checked(cursor: Connection, sql: str) -> str:
     query = only_reading(cursor, sql)
     if "sightings" in names_used(cursor, query):
         raise ForensicsError("it cannot read sightings, which are made from it")
-    returned = {row[0].lower() for row in cursor.execute(f"DESCRIBE FROM (\n{query}\n)").fetchall()}
-    if missing := [name for name in _REQUIRED if name not in returned]:
-        raise ForensicsError(f"it must return the column{'s' * (len(missing) > 1)} {', '.join(missing)}")
+    require_columns(cursor, query, _REQUIRED)
     return query
 
 

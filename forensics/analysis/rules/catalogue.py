@@ -1,15 +1,13 @@
 """Cause files: a TOML header in a comment, then the query that finds the cause's evidence."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import rtoml
-
 from forensics.analysis.rules.fix_steps import WrittenStep, one_line, read_step, texts
 from forensics.analysis.rules.known_bugs import WrittenBug, read_bug
+from forensics.analysis.rules.rule_file import read_rule_file
 from forensics.analysis.rules.versions import ANY_VERSION, RANGE_KEYS, Versions, read_range
 from forensics.errors import ForensicsError
 from forensics.explanation import STAGES, FixStep, KnownBug
@@ -27,7 +25,6 @@ GROUPS = (
     "Runner dies",
 )
 
-_FILE = re.compile(r"\s*/\*\s*\n(?P<header>.*?)\n\s*\*/(?P<sql>.*)", re.DOTALL)
 _DEFAULTS: dict[str, Any] = {
     "title": "",
     "group": "Your rules",
@@ -130,16 +127,11 @@ def skipped_rule(path: Path, error: Exception) -> str:
 
 
 def _read_cause(path: Path) -> Cause:
-    content = path.read_bytes()
-    text = content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    parts = _FILE.fullmatch(text.replace("\r\n", "\n"))
-    if not parts:
-        raise ValueError("it must start with a TOML header between the lines /* and */")
-    header = _checked(rtoml.loads(parts["header"]))
+    header, sql = read_rule_file(path, _DEFAULTS, _CHOICES)
     return Cause(
         id=path.stem,
         path=path,
-        sql=parts["sql"],
+        sql=sql,
         title=header["title"],
         group=header["group"],
         summary=one_line(header["summary"] or header["title"]),
@@ -162,16 +154,3 @@ def _read_cause(path: Path) -> Cause:
 def _read_passage(table: Any) -> Passage:
     written = texts(table, required={"explanation"}, optional=RANGE_KEYS)
     return Passage(written["explanation"], read_range(written))
-
-
-def _checked(header: dict[str, Any]) -> dict[str, Any]:
-    for key, value in header.items():
-        if key not in _DEFAULTS:
-            raise ValueError(f"its header has no key {key!r}; the keys are {', '.join(_DEFAULTS)}")
-        if not isinstance(value, type(_DEFAULTS[key])):
-            raise ValueError(f"{key} must be a {type(_DEFAULTS[key]).__name__}")
-        if key in _CHOICES and value not in _CHOICES[key]:
-            raise ValueError(f"{key} must be one of {', '.join(filter(None, _CHOICES[key]))}")
-    if not header.get("title"):
-        raise ValueError("its header needs a title")
-    return _DEFAULTS | header

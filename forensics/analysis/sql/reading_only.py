@@ -44,3 +44,9 @@ def _checked(node: dict[str, Any]) -> dict[str, Any]:
         if not _READING_FUNCTIONS.fullmatch(name) and name not in definitions():
             raise ForensicsError(f"the SQL may not call {name}; it sees only the store, by the views in docs/sql.md")
     return node
+
+
+def require_columns(connection: duckdb.DuckDBPyConnection, query: str, required: tuple[str, ...]) -> None:
+    returned = {row[0].lower() for row in connection.execute(f"DESCRIBE FROM (\n{query}\n)").fetchall()}
+    if missing := [name for name in required if name not in returned]:
+        raise ForensicsError(f"it must return the column{'s' * (len(missing) > 1)} {', '.join(missing)}")
