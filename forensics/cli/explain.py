@@ -1,29 +1,17 @@
-import functools
 import sys
-from collections.abc import Callable
 from dataclasses import replace
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from forensics.cli.answering import FOUND, AnonymizeOption, Format, cleaner
 from forensics.cli.options import DataOptions, KubeOptions, LiveOption, SubjectOptions
 from forensics.errors import ForensicsError
 from forensics.progress import working
 
 if TYPE_CHECKING:
-    from forensics.analysis.case import Case
     from forensics.explanation import Explanation
     from forensics.story import StoryLine
-
-CAUSE_FOUND = 3
-
-
-class Format(StrEnum):
-    text = "text"
-    markdown = "markdown"
-    json = "json"
-    html = "html"
 
 
 def explain(
@@ -35,7 +23,7 @@ def explain(
     verbose: Annotated[
         bool, typer.Option("--verbose", help="Print all of the text verdict, not only what fits 24 rows.")
     ] = False,
-    anonymize: Annotated[bool, typer.Option("--anonymize", help="Replace names with consistent stand-ins.")] = False,
+    anonymize: AnonymizeOption = False,
     check: Annotated[
         bool,
         typer.Option(
@@ -56,7 +44,7 @@ def explain(
     with working("Reading the evidence"), investigation(data, subject, kube, live) as case:
         if not anonymize:  # a path or a bucket names people
             case.question = replace(case.question, data_flags=data.as_flags())
-        clean = _cleaner(case, data, anonymize)
+        clean = cleaner(case, data, anonymize)
         explanation, story = cleaned_answer(
             case, clean, with_story=output_format is Format.markdown, with_every_line=output_format is Format.html
         )
@@ -67,22 +55,10 @@ def explain(
 
 def _check(explanation: "Explanation", *, names_run: bool) -> None:
     if any(one.confidence != "possible" and (names_run or one.state != "recovered") for one in explanation.findings):
-        raise typer.Exit(CAUSE_FOUND)
+        raise typer.Exit(FOUND)
     if any(gap.is_loss for gap in explanation.gaps):
         sys.stdout.flush()  # so that the answer comes first, where both streams go to one log
         raise ForensicsError("could not answer --check, since a damaged file may hide a fault; run `forensics status`")
-
-
-def _cleaner(case: "Case", data: DataOptions, anonymize: bool) -> Callable[[str], str]:
-    from forensics.redaction.output import for_output
-
-    redact = functools.lru_cache(4096)(for_output(data.redact or ()))  # findings of one cause share most of their text
-    if not anonymize:
-        return redact
-    from forensics.report.anonymize import anonymizer_for
-
-    anonymizer = anonymizer_for(case)
-    return lambda text: anonymizer.text(redact(text))
 
 
 def _print(explanation: "Explanation", story: "list[StoryLine]", output_format: Format, verbose: bool) -> None:
