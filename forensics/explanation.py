@@ -212,7 +212,7 @@ class Explanation:
     unlisted_incidents: int = field(default=0, metadata=_INTERNAL)
 
     def to_json(self) -> dict[str, Any]:
-        return {"schema": SCHEMA_VERSION, **_plain(self)}
+        return {"schema": SCHEMA_VERSION, **as_json(self)}
 
 
 def _is_ids(value: object) -> bool:
@@ -220,21 +220,21 @@ def _is_ids(value: object) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], int)
 
 
-def _plain(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     if _is_ids(value):
         return value
     if is_dataclass(value):
         keys = {one.name: one.metadata.get("json", one.name) for one in fields(value)}
-        return {key: _plain(getattr(value, name)) for name, key in keys.items() if key}
+        return {key: as_json(getattr(value, name)) for name, key in keys.items() if key}
     if isinstance(value, list):
-        return [_plain(item) for item in value]
+        return [as_json(item) for item in value]
     return format_time(value) if isinstance(value, datetime) else value
 
 
 _Part = TypeVar("_Part")
 _VOCABULARY = frozenset(
     {"cause", "causes", "confidence", "lane", "led_to", "signal", "stage", "state", "step", "verdict"}
-    | {"held", "next", "owner"}
+    | {"held", "next", "owner", "risk"}
 )
 
 

@@ -27,6 +27,7 @@ COMMANDS = {
     "logs": "logs",
     "runs": "runs",
     "stats": "stats",
+    "review": "review",
     "report": "report",
     "status": "status",
     "sql": "sql",

@@ -87,18 +87,24 @@ class DataOptions:
 
 
 @dataclass(frozen=True)
-class SubjectOptions:
-    """What a command that takes RUN is asked about."""
+class ScopeOptions:
+    """Which part of the data a command is asked about."""
 
-    run: Annotated[str | None, typer.Argument(metavar="[RUN]", help="A run id, or any run or job URL.")] = None
     repo: RepoOption = None
-    attempt: Annotated[int | None, typer.Option(min=1, max=2**31 - 1, help="Only this attempt of the run.")] = None
+    attempt: Annotated[int | None, typer.Option(min=1, max=2**31 - 1, help="Only this attempt of a run.")] = None
     scale_set: ScaleSetOption = None
     runner: Annotated[str | None, typer.Option(metavar="NAME", help="Only this runner.")] = None
     since: SinceOption = None
     until: UntilOption = None
     offline: OfflineOption = False
     rules: RulesOption = None
+
+
+@dataclass(frozen=True)
+class SubjectOptions(ScopeOptions):
+    """What a command that takes RUN is asked about."""
+
+    run: Annotated[str | None, typer.Argument(metavar="[RUN]", help="A run id, or any run or job URL.")] = None
 
 
 @dataclass(frozen=True)

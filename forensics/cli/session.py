@@ -7,7 +7,7 @@ from datetime import datetime
 import typer
 
 from forensics.analysis.case import Case
-from forensics.cli.options import DEFAULT_STORE, DataOptions, KubeOptions, SubjectOptions
+from forensics.cli.options import DEFAULT_STORE, DataOptions, KubeOptions, ScopeOptions, SubjectOptions
 from forensics.gathering.contexts import KubeContexts
 from forensics.gathering.investigation import investigate
 from forensics.gathering.jobs import gather_recent
@@ -23,7 +23,12 @@ def reading(data: DataOptions) -> AbstractContextManager[Store]:
 
 
 def investigation(
-    data: DataOptions, subject: SubjectOptions, kube: KubeOptions | None = None, live: bool = False
+    data: DataOptions,
+    subject: ScopeOptions,
+    kube: KubeOptions | None = None,
+    live: bool = False,
+    *,
+    lists_jobs: bool = False,
 ) -> AbstractContextManager[Case]:
     """A command that takes `kube` looks at the cluster when asked to, or when there is nothing else to read."""
     question, look = _question(data, subject), None
@@ -31,7 +36,7 @@ def investigation(
         question = replace(question, context=kube.context, known_contexts=KubeContexts(kube.kubeconfig))
         if live or not (data.paths or data.store or Store.at(DEFAULT_STORE).exists()):
             look = Look(kube, was_asked=live)
-    return investigate(replace(_sources(data), offline=subject.offline, look=look), question)
+    return investigate(replace(_sources(data), offline=subject.offline, look=look, lists_jobs=lists_jobs), question)
 
 
 def fetch_recent(
@@ -44,7 +49,7 @@ def _sources(data: DataOptions) -> Sources:
     return Sources(data.store or DEFAULT_STORE, data.paths or (), data.redact or ())
 
 
-def _question(data: DataOptions, subject: SubjectOptions) -> Question:
+def _question(data: DataOptions, subject: ScopeOptions) -> Question:
     if subject.since and subject.until and subject.since > subject.until:
         raise typer.BadParameter("it is after --until", param_hint="--since")
     host, repository = _repository(subject.repo) if subject.repo else (None, None)
@@ -59,7 +64,7 @@ def _question(data: DataOptions, subject: SubjectOptions) -> Question:
         cluster=data.cluster,
         rules=tuple(subject.rules or ()),
     )
-    if subject.run is None:
+    if not isinstance(subject, SubjectOptions) or subject.run is None:
         return question
     try:
         run = parse_run(subject.run)

@@ -21,4 +21,5 @@ class Sources:
     redact: Sequence[str] = ()  # patterns to remove from whatever is gathered, beside the built-in ones
     offline: bool = False  # GitHub is not asked
     keeps_answers: bool = True  # or else what GitHub says serves this question alone
+    lists_jobs: bool = False  # GitHub is asked for the recent jobs of a repository that is named
     look: Look | None = None

@@ -14,6 +14,7 @@ Lines = list[Text]
 
 WHOLE = sys.maxsize  # as a number of rows: no limit
 _NARROWEST, _WIDEST = 40, 160
+_INDENT = "  "
 
 
 class Screen:
@@ -42,6 +43,9 @@ class Screen:
 
     def paragraph(self, text: Text, most_rows: int = WHOLE) -> Lines:
         return self._wrapped(text, self.width, most_rows)
+
+    def indented(self, text: Text) -> Lines:
+        return [Text.assemble(_INDENT, line) for line in self._wrapped(text, self.width - len(_INDENT), WHOLE)]
 
     def row(self, label: str, text: Text | str, style: str = "", most_rows: int = WHOLE) -> Lines:
         """Wraps under its label. A Text must be inert already; a str is made so."""

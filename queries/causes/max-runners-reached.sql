@@ -25,8 +25,8 @@ command = "kubectl get ephemeralrunners -n {namespace} -l actions.github.com/sca
 
 [[fix]]
 step = "prevent"
-why = "Size maxRunners from the peak waits."
-command = "forensics stats --scale-set {scale_set}"
+why = "Size maxRunners from the recorded jobs, which a review replays under other limits."
+command = "forensics review --scale-set {scale_set}"
 */
 WITH limits AS (SELECT INTERVAL 2 MINUTE AS longest_start, INTERVAL 5 MINUTE AS between_retries),
 

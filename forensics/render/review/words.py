@@ -1,0 +1,190 @@
+"""The sentences and tables that every format of a review shares."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+from itertools import takewhile
+
+from forensics.explanation import FixStep
+from forensics.render.wording import NO_MAXIMUM, clock, counted, labelled, series, some_of
+from forensics.review.capacity import Capacity, Trial
+from forensics.review.costs import Cost, LostTime, Totals
+from forensics.review.risks import Risk, Risks
+from forensics.review.whole import Improvement, Review
+from forensics.review.window import Window
+from forensics.times import format_duration
+
+Steps = list[tuple[str, FixStep]]
+
+CHANGES, COSTS, CAPACITY, RISKS = "Change first", "What it cost", "What capacity would do", "What will break next"
+COST_COLUMNS = ["Cause", "Scale set", "Lost", "Before", "Jobs", "Failed", "Run"]
+TRIAL_COLUMNS = ["", "Min", "Max", "Median", "95th", "Idle hours"]
+NO_SCALE_SET = "(none)"
+_FEW_NAMES = 4
+
+
+def duration(seconds: float) -> str:
+    return format_duration(timedelta(seconds=seconds))
+
+
+def period(window: Window | None) -> str:
+    if not window:
+        return ""
+    return f"{clock(window.since)} to {clock(window.until, window.since)} UTC ({format_duration(window.length)})"
+
+
+def headline(review: Review) -> str:
+    totals = review.costs.totals
+    if not review.has_jobs:
+        return risks_found(review.risks) if review.risks.examined else "No job and no settings of ARC were found."
+    bound = "at least " * bool(totals.lower_bounds)
+    waited = f"{counted(totals.jobs, 'job')} waited {bound}{duration(totals.waited_seconds)} for runners in all."
+    return f"{waited} {_blame(totals)}"
+
+
+def _blame(totals: Totals) -> str:
+    lost = "No known cause held any of them up"
+    if totals.lost_seconds:
+        share = totals.lost_seconds / max(totals.waited_seconds, totals.lost_seconds)
+        lost = f"Known causes account for {duration(totals.lost_seconds)} of that ({share:.0%})"
+    return f"{lost}, and faults made {counted(totals.failed_jobs, 'job')} fail." if totals.failed_jobs else f"{lost}."
+
+
+def comparison(review: Review) -> str:
+    before = review.costs.before
+    if not review.has_jobs and not (before and before.jobs):
+        return "No job was found in this time." if review.risks.examined and review.window else ""
+    if not before:
+        return "The data holds no period before this one. To compare two, pass a shorter window, such as --since 1d."
+    if not before.jobs:
+        return "The period before had no jobs."
+    failed = f", and {before.failed_jobs:,} failed by a fault" * bool(before.failed_jobs)
+    return (
+        f"In the period before, {counted(before.jobs, 'job')} waited {duration(before.waited_seconds)}, "
+        f"{duration(before.lost_seconds)} of it for known causes{failed}."
+    )
+
+
+def where(scale_sets: list[str]) -> str:
+    return some_of(scale_sets, _FEW_NAMES)
+
+
+def gain(change: Improvement) -> str:
+    gains = [duration(change.seconds)] * bool(change.seconds)
+    gains += [counted(change.failed_jobs, "failed job")] * bool(change.failed_jobs)
+    return f"It would have saved {'up to ' * bool(change.cause)}{series(gains)}." if gains else ""
+
+
+def remedy(one: Improvement | LostTime) -> Steps:
+    """A fault that is over needs no mending, so what prevents it comes first."""
+    if not one.if_it_returns:
+        return labelled(one.fix)
+    preventing = [step for step in one.fix if step.step == "prevent"]
+    label = "Next time" if preventing else "Remedy"
+    mending = [("Then" if number else label, step) for number, step in enumerate(one.if_it_returns)]
+    return [*labelled(preventing), *mending, *labelled([step for step in one.fix if step.step == "verify"])]
+
+
+def first_steps(steps: Steps) -> Steps:
+    """A first step may be only half of the remedy, so those that follow on from it stay."""
+    return [*steps[:1], *takewhile(lambda step: step[0] == "Then", steps[1:])]
+
+
+def cost_rows(lost_time: Sequence[LostTime]) -> list[list[str]]:
+    return list(map(_cost_row, lost_time))
+
+
+def _cost_row(one: LostTime) -> list[str]:
+    return [
+        one.cause,
+        one.scale_set or NO_SCALE_SET,
+        duration(one.seconds) + "+" * one.at_least,
+        duration(one.before.seconds) if one.before else "",
+        f"{one.jobs:,}",
+        _failures(one.failed_jobs, one.before),
+        str(one.run_id or ""),
+    ]
+
+
+def _failures(count: int, before: Cost | None) -> str:
+    if before and before.failed_jobs:
+        return f"{count:,} (was {before.failed_jobs:,})"
+    return f"{count:,}" if count else ""
+
+
+def cost_remarks(review: Review) -> list[str]:
+    """What the table of causes leaves out, so that the sums can be followed."""
+    costs = review.costs
+    by_stage = Counter[str]()
+    for one in costs.other_waiting:
+        by_stage[one.stage] += round(one.seconds * 1000)
+    stages = [
+        f"{stage} {duration(time / 1000)}"
+        for stage, time in by_stage.most_common()
+        if stage != "github-gate" and time >= 500
+    ]
+    ceased = [
+        f"{one.cause} on {one.scale_set or NO_SCALE_SET} ({duration(one.before.seconds)})" for one in costs.ceased
+    ]
+    remarks = [
+        stages and f"Waiting with no known cause, by stage: {', '.join(stages)}.",
+        costs.totals.gate_seconds
+        and f"Jobs also spent {duration(costs.totals.gate_seconds)} at GitHub's gates, which is no wait for a runner.",
+        ceased and f"Gone since the period before: {some_of(ceased, _FEW_NAMES)}.",
+        any(one.at_least for one in costs.lost_time) and "A time with + is a lower bound.",
+    ]
+    return [remark for remark in remarks if isinstance(remark, str)]
+
+
+def limit(runners: int | None) -> str:
+    return "none" if runners in (None, NO_MAXIMUM) else str(runners)
+
+
+def trial_rows(capacity: Capacity) -> list[list[str]]:
+    """What was measured and its replay, and then the other settings."""
+    chosen = capacity.recommendation and capacity.recommendation.trial
+    named = [("measured", capacity.real), ("replayed", capacity.replayed)]
+    named += [("advised" if trial == chosen else "", trial) for trial in capacity.trials if trial != capacity.replayed]
+    return [[name, *_trial_cells(trial)] for name, trial in named if trial]
+
+
+def _trial_cells(trial: Trial) -> list[str]:
+    idle = "" if trial.idle_runner_hours is None else f"{trial.idle_runner_hours:,.1f}"
+    least = "" if trial.min_runners is None else str(trial.min_runners)
+    return [least, limit(trial.max_runners), duration(trial.median_seconds), duration(trial.p95_seconds), idle]
+
+
+def replay_facts(capacity: Capacity) -> str:
+    error = "not replayed" if capacity.error is None else f"replay off by {capacity.error:.0%}"
+    return f"{counted(capacity.jobs, 'job')}, {error}"
+
+
+def by_interest(capacity: list[Capacity]) -> list[Capacity]:
+    return sorted(capacity, key=lambda one: not one.recommendation)
+
+
+def risks_found(risks: Risks) -> str:
+    if not risks.examined:
+        return "No settings of ARC were found, so no risk could be checked."
+    sure = sum(risk.confidence != "possible" for risk in risks.found)
+    counts = [counted(sure, "risk")] * bool(sure)
+    counts += [counted(len(risks.found) - sure, "possible risk")] * (len(risks.found) > sure)
+    whose = where(risks.examined) if risks.examined[_FEW_NAMES:] else series(risks.examined)
+    return f"The settings of {whose} hold {series(counts) if counts else 'no known risk'}."
+
+
+def alike(risks: list[Risk]) -> list[list[Risk]]:
+    """A fleet's scale sets mostly share their settings, so one risk is told once for all of them."""
+    groups: dict[tuple[str, str], list[Risk]] = defaultdict(list)
+    for risk in risks:
+        groups[risk.risk, risk.confidence].append(risk)
+    return list(groups.values())
+
+
+def also_on(group: list[Risk]) -> str:
+    others = [risk.scale_set for risk in group[1:] if risk.scale_set]
+    return f"The same goes for {some_of(others, 3 * _FEW_NAMES)}." if others else ""
+
+
+def notes(review: Review) -> list[str]:
+    return [*review.notes, *review.risks.notes]

@@ -1,0 +1,132 @@
+from dataclasses import replace
+
+import pytest
+
+from forensics.explanation import map_text
+from forensics.render.markdown import COMMENT_LIMIT
+from forensics.render.review import charts
+from forensics.render.review.html import to_html
+from forensics.render.review.markdown import to_markdown
+from forensics.render.review.text import print_review
+from forensics.review.capacity import Usage
+from tests.render.examples import HOSTILE, at
+from tests.render.test_markdown import GITHUB_ACTS_ON, OWN_HTML, PARSER, tokens
+from tests.reviewing.examples import LIMITS, capacity, lost, of_settings_alone, review, risk
+
+
+@pytest.fixture
+def as_text(capsys, monkeypatch):
+    def show(one, verbose=False):
+        monkeypatch.setenv("COLUMNS", "160")
+        monkeypatch.delenv("FORCE_COLOR", raising=False)
+        print_review(one, verbose=verbose)
+        return capsys.readouterr().out
+
+    return show
+
+
+@pytest.fixture(params=["text", "markdown", "html"])
+def rendered(request, as_text):
+    return {"text": as_text, "markdown": to_markdown, "html": to_html}[request.param]
+
+
+def test_every_format_says_the_same(rendered):
+    said = rendered(review())
+    for part in (
+        "250 jobs waited 50m 0s for runners in all. Known causes account for 30m 0s of that (60%)",
+        "In the period before, 200 jobs waited 16m 40s, 2m 0s of it for known causes.",
+        "It would have saved 15m 0s.",
+        "17000000042",
+        "Rotate the secret in place.",
+        "Gone since the period before: oom-killed on ci/web (1m 0s).",
+        "250 jobs, replay off by 7%",
+        LIMITS,
+        "It keeps idle runners. The same goes for ci/web.",
+        "values.yaml:7",
+        "updateStrategy: immediate",
+        "GitHub did not answer.",
+    ):
+        assert part in said
+
+
+def test_settings_alone_get_no_word_of_jobs(rendered):
+    said = rendered(of_settings_alone()).rpartition("</style>")[2].lower()
+    assert "the settings of the controller, ci/build and ci/web hold 2 risks." in said
+    assert not [word for word in ("what it cost", "period before", "no job") if word in said]
+
+
+def test_a_step_never_comes_without_its_warning(as_text):
+    only_mending = replace(review().costs, lost_time=[lost(fix=[])])
+    assert "Remedy: Create the secret. Warning: Running jobs may die." in as_text(
+        review(costs=only_mending, changes=[])
+    )
+
+
+def test_the_text_counts_what_it_leaves_to_verbose(as_text):
+    names = [f"ci/set-{number}" for number in range(14)]
+    many = review(
+        costs=replace(review().costs, lost_time=[lost(scale_set=name) for name in names]),
+        capacity=[replace(capacity(name), recommendation=None) for name in names],
+    )
+    brief = as_text(many)
+    assert "adds 4 more rows" in brief and "adds 11 more scale sets" in brief and names[-1] not in brief
+    assert as_text(many, verbose=True).count(names[-1]) == 2
+
+
+def test_hostile_text_stays_text(as_text):
+    hostile, harmless = (map_text(review(), lambda _, text=text: text) for text in (HOSTILE, "word"))
+    assert "\x1b" not in as_text(hostile, verbose=True)
+    assert to_html(hostile).count("<") == to_html(harmless).count("<")
+    comment = to_markdown(hostile)
+    assert [token.type for token in PARSER.parse(comment)] == [one.type for one in PARSER.parse(to_markdown(harmless))]
+    for token in tokens(comment):
+        assert token.type != "text" or not GITHUB_ACTS_ON.search(token.content)
+        assert not token.type.startswith("html") or OWN_HTML.fullmatch(token.content)
+
+
+def test_the_comment_always_fits_and_says_so():
+    risks = [replace(risk(), risk=f"risk-{number}") for number in range(20)]
+    many = review(capacity=[capacity()] * 70, risks=replace(review().risks, found=risks))
+    comment = to_markdown(map_text(many, lambda _: "😀 " * 600))
+    assert len(comment.encode()) < COMMENT_LIMIT
+    assert "Some of it is left out" in comment and "Some of it is left out" not in to_markdown(review())
+
+
+def paths(chart):
+    return {shape.name: shape.path for shape in chart.shapes}
+
+
+def test_stages_are_stacked_to_scale_in_their_slots():
+    chart = charts.waits_by_stage(review().window, review().costs.waits)
+    assert chart.ticks == ["30m", "15m", "0"]
+    assert paths(chart) == {
+        "no-capacity": "M0.0 100.00h14.7V33.33h-14.7z",
+        "pod-starting": "M0.0 33.33h14.7V0.00h-14.7zM500.0 100.00h14.7V33.33h-14.7z",
+    }
+
+
+def test_a_line_breaks_where_nothing_was_recorded():
+    chart = charts.runners(review().window, capacity().usage)
+    assert chart.ticks == ["6", "3", "0"]
+    assert paths(chart)["maxRunners"] == "M0.0 33.33H16.7V33.33H33.3M500.0 33.33H516.7"
+
+
+def test_a_far_limit_is_named_and_does_not_flatten_the_runners():
+    chart = charts.runners(review().window, [Usage(at(0), 3, 0, 0, 500)])
+    assert (chart.ticks[0], list(paths(chart))) == ("4", ["busy"])
+    assert "maxRunners is 500" in chart.title
+
+
+@pytest.mark.services
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_page_draws_its_charts_fits_its_screen_and_asks_for_nothing(browser, tmp_path, width):
+    (path := tmp_path / "review.html").write_text(to_html(review()))
+    page, trouble = browser.new_page(viewport={"width": width, "height": 800}), []
+    page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
+    page.on("console", lambda message: trouble.append(message.text))
+    page.goto(path.as_uri())
+    assert [chart.is_visible() for chart in page.get_by_role("img").all()] == [True] * 3
+    fills = page.locator("path.bars").evaluate_all("bars => bars.map(one => getComputedStyle(one).fill)")
+    assert len(set(fills)) == len(fills) == 4
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert trouble == []

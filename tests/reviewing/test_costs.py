@@ -1,0 +1,140 @@
+"""What `review` says that the waiting cost, on two made-up days whose answers are known."""
+
+import json
+from collections import Counter
+
+import pytest
+
+from tests.in_process import run
+from tests.queries.scenario import DAY, SECRET_ERROR, Scenario, stamp
+
+PULL = 'Failed to pull image "registry.example.test/ci:9": not found'
+SECOND_DAY = ("--since", stamp(DAY))
+
+
+def ran(scale_set, run_id, queued, waited=4, runner=0, conclusion="success", **more):
+    scale_set.start_runner(queued + waited - 4, runner)
+    scale_set.scenario.job(
+        run_id, [scale_set.name], queued, queued + waited, scale_set.runner(runner), conclusion, **more
+    )
+
+
+def without_secret(scale_set, run_id, queued, seconds, runner=0, **more):
+    for second in range(0, seconds, 50):
+        scale_set.error(queued + second, SECRET_ERROR, runner=runner)
+    ran(scale_set, run_id, queued, seconds + 4, runner, **more)
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    scenario = Scenario(tmp_path_factory.mktemp("days"))
+    build, gpu, web, docs = (scenario.scale_set(name).declare() for name in ("build", "gpu", "web", "docs"))
+    without_secret(build, 1, 1000, 100)
+    without_secret(docs, 2, 2000, 60)
+    without_secret(web, 3, DAY - 50, 100)  # it waits across midnight
+
+    without_secret(build, 4, DAY + 1000, 200, runner=1)
+    without_secret(build, 5, DAY + 9000, 300, runner=2, site="https://github.com/acme/payroll")
+    ran(build, 6, DAY + 20000, runner=3, conclusion="failure", run_attempt=2)  # in a step of its own
+    gpu.queue(7, DAY + 30000, conclusion="cancelled", completed=DAY + 30900)
+    gpu.pod(DAY + 30000, change="ADDED")
+    for second in range(0, 901, 100):
+        gpu.event(DAY + 30000 + second, "Failed", PULL)
+    ran(docs, 8, DAY + 40000, runner=1, conclusion="failure", completed=DAY + 40604)
+    docs.pod_exits(DAY + 40600, 137, "OOMKilled", runner=1)
+    docs.queue(9, 2 * DAY - 5000, status="waiting")
+    scenario.last_until(2 * DAY)
+    scenario.save()
+    return scenario.store.address
+
+
+def asked(command, store, *flags):
+    return json.loads(run(command, "--offline", "--store", store, "--format", "json", *flags).stdout)
+
+
+@pytest.fixture(scope="module")
+def second_day(store):
+    return asked("review", store, *SECOND_DAY)
+
+
+def test_each_cause_has_its_time_its_jobs_and_its_worst_run_the_dearest_first(second_day):
+    keys = ("cause", "scale_set", "seconds", "jobs", "failed_jobs", "run_id")
+    assert [tuple(row[key] for key in keys) for row in second_day["lost_time"]] == [
+        ("waiting-on-github-gate", "ci/docs", 5000, 1, 0, 9),
+        ("image-pull-failed", "ci/gpu", 900, 1, 1, 7),
+        ("secret-unavailable", "ci/build", 500, 2, 0, 5),
+        ("secret-unavailable", "ci/web", 100, 1, 0, 3),
+        ("oom-killed", "ci/docs", 0, 1, 1, 8),
+    ]
+    assert all(row["fix"] or row["if_it_returns"] for row in second_day["lost_time"])
+    assert second_day["totals"]["failed_jobs"] == 2
+
+
+def test_the_period_before_is_as_long_and_shares_no_job(second_day):
+    assert second_day["window_before"] == {"since": stamp(0), "until": stamp(DAY)}
+    before = {row["scale_set"]: row["before"]["seconds"] for row in second_day["lost_time"]}
+    assert before == {"ci/build": 100, "ci/web": 0, "ci/gpu": 0, "ci/docs": 0}
+    assert [(row["scale_set"], row["before"]["seconds"]) for row in second_day["ceased"]] == [("ci/docs", 60)]
+    assert (second_day["before"]["jobs"], second_day["totals"]["jobs"]) == (2, 7)
+
+
+def test_the_changes_count_killed_work_and_leave_out_a_wait_for_approval(second_day):
+    changes = [(one["cause"], one["seconds"]) for one in second_day["changes"]]
+    assert changes == [("image-pull-failed", 900), ("oom-killed", 600), ("secret-unavailable", 500)]
+
+
+def assert_agrees_with_stats(review, stats):
+    def seconds(measure):
+        sums = Counter()
+        for row in (row for row in stats if row["measure"] == measure):
+            sums[row["name"], row["scale_set"]] += row["total_seconds"]
+        return sums
+
+    def close(value):
+        return pytest.approx(value, abs=0.1)
+
+    totals, lost, other = review["totals"], review["lost_time"], review["other_waiting"]
+    assert totals["jobs"] == sum(row["jobs"] for row in stats if row["measure"] == "wait") > 0
+    assert totals["waited_seconds"] == close(seconds("wait").total())
+    assert {(row["cause"], row["scale_set"]): row["seconds"] for row in lost if row["seconds"]} == close(
+        seconds("cause")
+    )
+    everything = close(totals["waited_seconds"] + totals["gate_seconds"])
+    assert sum(row["seconds"] for row in lost + other) == everything
+    assert sum(stage["seconds"] for slot in review["waits"] for stage in slot["stages"]) == everything
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [(), SECOND_DAY, ("--until", stamp(DAY)), ("--scale-set", "build"), ("--repo", "acme/payroll")],
+    ids=["all", "since", "until", "scale-set", "repo"],
+)
+def test_every_second_is_counted_once_and_agrees_with_stats(store, flags):
+    assert_agrees_with_stats(asked("review", store, *flags), asked("stats", store, *flags))
+
+
+def test_a_runner_stands_for_its_scale_set_and_an_attempt_for_its_jobs(store):
+    review = asked("review", store, "--runner", "build-x7k2p-runner-9qz4b", "--attempt", "1")
+    assert (review["totals"]["jobs"], review["before"]) == (3, None)
+
+
+def test_a_window_outside_the_data_is_empty(store):
+    review = asked("review", store, "--since", stamp(9 * DAY), "--scale-set", "build")
+    assert (review["window"], review["totals"]["jobs"], review["lost_time"]) == (None, 0, [])
+
+
+def test_a_period_before_that_the_data_only_begins_to_cover_is_said_to_be_short(store):
+    notes = asked("review", store, "--since", stamp(DAY // 2))["notes"]
+    assert "The data holds only the last 12h 0m of the period before." in notes
+
+
+def test_anonymized_it_names_no_team(store):
+    for form in ("json", "html"):
+        said = run("review", "--offline", "--store", store, "--anonymize", "--format", form).stdout
+        assert "secret-unavailable" in said
+        assert not [name for name in ("acme", "payroll", "ci/gpu", store) if name in said]
+
+
+def test_a_runner_that_is_not_in_the_data_is_refused_in_one_line(store, forensics):
+    done = forensics("review", "--store", store, "--runner", "nobody", code=1)
+    assert done.stderr == "forensics: the data does not say whose runner nobody is; pass --scale-set instead\n"
