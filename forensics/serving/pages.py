@@ -1,4 +1,4 @@
-"""The routes that show the fleet and its runs. A request can name a run, and nothing else to read or to fetch."""
+"""The routes that show the fleet and its runs. A request names a run or a period, and nothing to read or fetch."""
 
 import re
 from dataclasses import replace
@@ -12,7 +12,7 @@ from starlette.routing import Route
 from forensics.github.reference import parse_repository, parse_run
 from forensics.question import Question
 from forensics.serving.access import Access
-from forensics.serving.answers import Asking
+from forensics.serving.answers import REVIEW_PERIODS, Asking
 from forensics.serving.lookout import Lookout
 from forensics.serving.questions import Questions
 
@@ -33,6 +33,8 @@ class Pages:
             Route("/runs/{run}", self._run),
             Route("/jobs/{job}", self._run),
             Route("/api/runs/{run}", self._run),
+            Route("/review", self._review),
+            Route("/api/review", self._review),
         ]
 
     async def _fleet(self, request: Request) -> Response:
@@ -56,9 +58,22 @@ class Pages:
         is_guest = self._access.is_guest(request, run_id)
         question = replace(self._question, run_id=run_id)
         question = replace(question, data_flags=()) if is_guest else _narrowed(question, request)
-        as_json = request.url.path.startswith("/api/")
-        answer = await self._questions.answer(Asking(question, as_json, is_guest))
-        return Response(answer, media_type="application/json" if as_json else "text/html")
+        return await self._answer(Asking(question, _wants_json(request), is_guest))
+
+    async def _review(self, request: Request) -> Response:
+        self._access.check_member(request)
+        days = request.query_params.get("days", "7")
+        if days not in map(str, REVIEW_PERIODS):
+            raise HTTPException(400, f"days must be one of {', '.join(map(str, REVIEW_PERIODS))}.")
+        return await self._answer(Asking(self._question, _wants_json(request), is_guest=False, reviewed_days=int(days)))
+
+    async def _answer(self, asking: Asking) -> Response:
+        answer = await self._questions.answer(asking)
+        return Response(answer, media_type="application/json" if asking.as_json else "text/html")
+
+
+def _wants_json(request: Request) -> bool:
+    return request.url.path.startswith("/api/")
 
 
 def _narrowed(question: Question, request: Request) -> Question:

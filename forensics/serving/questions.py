@@ -9,7 +9,7 @@ from forensics.children import in_child
 from forensics.errors import ForensicsError
 from forensics.gathering.sources import Sources
 from forensics.render.terminal import warn
-from forensics.serving.answers import NOTHING_STORED, Asking, answer_about_run
+from forensics.serving.answers import NOTHING_STORED, Asking, answer
 from forensics.store.location import Store
 from forensics.threads import in_background
 
@@ -42,7 +42,7 @@ class Questions:
                 del self._not_begun[asking]
                 if not await in_background(self._store.exists):
                     raise HTTPException(404, NOTHING_STORED)
-                return await in_child(partial(answer_about_run, self._sources, asking))
+                return await in_child(partial(answer, self._sources, asking))
         except TimeoutError:
             raise HTTPException(504, "The store is still being digested. Ask again; it goes on from here.") from None
         except (ForensicsError, OSError) as error:

@@ -16,7 +16,7 @@ from tests.serving.issuer import CLIENT_ID, CLIENT_SECRET, Issuer
 
 PUBLIC = "https://forensics.example.test"
 PROXIED = Settings("0.0.0.0", public_url=PUBLIC, proxy_header="X-Forwarded-User")
-PRIVATE_PATHS = ["/", "/runs/7", "/jobs/7", "/api/runs/7", "/runs?run=7", "/metrics"]
+PRIVATE_PATHS = ["/", "/runs/7", "/jobs/7", "/api/runs/7", "/runs?run=7", "/review", "/api/review", "/metrics"]
 
 
 @pytest.fixture
@@ -171,7 +171,7 @@ def test_a_signed_link_opens_one_run_as_a_guest_until_it_expires(visitor):
         "/runs/7?token=ff",
     ):
         assert client.get(path).status_code == 403
-    for path in ("/", "/jobs/7", "/runs"):
+    for path in ("/", "/jobs/7", "/runs", "/review", "/api/review"):
         assert client.get(f"{path}?{token}").status_code == 401
 
 
@@ -197,6 +197,7 @@ def test_a_pasted_url_names_a_run_and_never_a_host(visitor, pasted, asked):
     [
         *("/runs/0", "/runs/7;select", f"/runs/{2**63}", "/runs/７", "/runs/7?attempt=9999999999", "/runs/7?job=x"),
         *("/runs/7?repo=ghes.example.test/a/b", "/runs/7?repo=../..", "/runs?run=/etc/passwd", "/runs"),
+        *("/review?days=9999", "/review?days=", "/api/review?days=7;select"),
     ],
 )
 def test_what_is_no_run_is_refused(visitor, path):

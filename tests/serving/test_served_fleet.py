@@ -205,3 +205,11 @@ def test_the_page_updates_without_a_reload_and_leads_to_a_run(server, fleet, bro
     page.locator("#run").press("Enter")
     expect(page.locator("#causes")).to_contain_text("image-pull-failed", timeout=120_000)
     assert trouble == []
+
+
+def test_the_review_is_served_as_json_and_as_a_page_that_links_its_runs(server):
+    review = server.http.get("/api/review?days=1").json()
+    assert review["window"] == {"since": stamp(600 - 86400), "until": stamp(600)}
+    assert {"cause": "image-pull-failed", "scale_set": "ci/build", "jobs": 2}.items() <= review["lost_time"][0].items()
+    assert f'<a href="/runs/{HELD}">' in server.http.get("/review").text
+    assert 'href="/review"' in server.http.get("/").text
