@@ -45,3 +45,4 @@ class Capacity:
     trials: list[Trial] = field(default_factory=list)
     recommendation: Recommendation | None = None
     usage: list[Usage] = field(default_factory=list)
+    replayed_jobs: int = 0  # fewer than `jobs` where some are left out, or stretches of time stand for the window

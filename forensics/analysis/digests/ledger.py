@@ -18,13 +18,15 @@ SUMMED_UP = (
     "known_scale_sets",
     "known_gaps",
     "known_changes",
+    "known_limits",
+    "known_observation",
     "known_routine",
     "known_settings",
     "known_traces",
     "installation",
 )
 # What is kept of each period's jobs, once they are tied to the incidents.
-JUDGED = ("judged_jobs", "wait_measures", "job_losses", "blamed_runs")
+JUDGED = ("judged_jobs", "wait_measures", "job_losses", "blamed_runs", "hourly_jobs", "hourly_demand")
 _FEW_PERIODS = 4  # whose files are quickly checked in full
 _SETTLING_SECONDS = 3600  # more than look_ahead(), by which a period settles what came before it
 

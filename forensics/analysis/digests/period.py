@@ -20,6 +20,8 @@ SETTLED = (
     "settled_absences",
     "passed_over_jobs",
     "settled_changes",
+    "settled_limits",
+    "settled_observation",
     "controller_watch",
     "described_scale_sets",
     "surroundings",
@@ -29,7 +31,7 @@ SETTLED = (
     "settings_traces",
 )
 NAME_TYPES = {"namespace": "VARCHAR", "name": "VARCHAR"}
-_READ_BY_PERIOD = ("settled_jobs", "odd_facts", "runner_homes", "scale_set_states")
+_READ_BY_PERIOD = ("settled_jobs", "odd_facts", "runner_homes", "scale_set_states", "runner_minutes", "runner_hours")
 _CARRIED = tuple(f"carried_{name}" for name in (*TABLES, "storm_lines"))
 NO_STORM_LINES = select_rows([], {"source": "VARCHAR", "line": "BIGINT", "time": "TIMESTAMP", "repeats": "BIGINT"})
 _TIME_OF: dict[Table, str] = {"logs": "time", "events": "time", "objects": "time", "jobs": "created_at"}

@@ -1,0 +1,132 @@
+"""Puts a replay's result into sentences."""
+
+from datetime import timedelta
+
+from forensics.review.capacity import Trial
+from forensics.reviewing.capacity.choosing import WAITING_WORTH_AN_IDLE_HOUR
+from forensics.reviewing.capacity.coverage import Coverage
+from forensics.reviewing.capacity.history import History, Totals
+from forensics.times import format_duration
+
+_DAY_SECONDS = 24 * 3600
+_NOTABLE_SHARE = 0.1
+_LEFT_OUT = {
+    "fault": "held up by a fault or its backlog",
+    "unseen": "whose wait the recording does not show in full",
+    "withheld": "that GitHub kept back",
+    "earlier": "queued before the window",
+}
+
+
+def advice(best: Trial, now: Trial, history: History) -> list[str]:
+    changes = [
+        f"{name} from {before} to {after}"
+        for name, before, after in (
+            ("minRunners", now.min_runners, best.min_runners),
+            ("maxRunners", now.max_runners, best.max_runners),
+        )
+        if before != after
+    ]
+    saved = now.waited_seconds - best.waited_seconds
+    idle = (best.idle_runner_hours or 0) - (now.idle_runner_hours or 0)
+    if idle <= -1 and saved <= 0:
+        gain = f"saves {-idle:,.1f} idle runner-hours and adds {_duration(-saved)} of waiting in all"
+    else:
+        price = f"{abs(idle):,.1f} {'more' if idle > 0 else 'fewer'}" if round(idle, 1) else "no more"
+        gain = f"saves {_duration(saved)} of waiting, with {price} idle runner-hours"
+    return [
+        f"Change {' and '.join(changes)}.",
+        f"In the replay that {gain}: the median wait goes from {_duration(now.median_seconds)} to "
+        f"{_duration(best.median_seconds)}, and the 95th percentile from {_duration(now.p95_seconds)} to "
+        f"{_duration(best.p95_seconds)}.",
+        *_cautions(best, now, history),
+    ]
+
+
+def _cautions(best: Trial, now: Trial, history: History) -> list[str]:
+    totals, cautions = history.totals, []
+    if best.max_runners != now.max_runners:
+        cautions.append(
+            f"First check that the nodes and any quota have room for {best.max_runners} runners, "
+            "which the data cannot show."
+        )
+        for_room = totals.scheduling_seconds + totals.unplaced_seconds + totals.refused_seconds
+        if totals.unplaced_seconds or totals.refused_seconds or for_room > totals.sound_seconds * _NOTABLE_SHARE:
+            cautions.append(f"Jobs already waited {_duration(for_room)} for their pods to be admitted and placed.")
+    observed = sum(span.until - span.since for span in history.observed)
+    if best.min_runners != now.min_runners and observed < _DAY_SECONDS:
+        cautions.append(f"This rests on only {_duration(observed)}, and spare runners also idle through the night.")
+    if totals.updates_eventually:
+        cautions.append(
+            "Set the controller's flags.updateStrategy to immediate first: "
+            "under eventual, changing the limits can deadlock the listener."
+        )
+    return cautions
+
+
+def values(best: Trial, totals: Totals) -> str:
+    warning = "# First set the controller's flags.updateStrategy to immediate, or the listener can deadlock.\n"
+    most = "" if best.max_runners is None else f"maxRunners: {best.max_runners}\n"
+    return f"{warning * totals.updates_eventually}minRunners: {best.min_runners}\n{most}"
+
+
+def no_change() -> str:
+    return (
+        "The limits are right as they are: no other setting saves much waiting or many idle runners, "
+        f"if an idle runner-hour is worth {WAITING_WORTH_AN_IDLE_HOUR // 60} minutes of waiting."
+    )
+
+
+def refusal(reasons: list[str]) -> str:
+    return f"Nothing is recommended, because {', and because '.join(reasons)}."
+
+
+def no_room(totals: Totals) -> str:
+    if totals.unplaced_seconds >= totals.refused_seconds:
+        return f"the nodes are the limit: jobs waited {_duration(totals.unplaced_seconds)} for pods that fitted no node"
+    return f"a quota or a policy is the limit: jobs waited {_duration(totals.refused_seconds)} for pods that it refused"
+
+
+def too_few(started: int, needed: int) -> str:
+    return f"the jobs are too few: {started:,} ran undisturbed, and it takes {needed}"
+
+
+def nothing_to_replay(history: History, coverage: Coverage) -> str:
+    if not history.totals.jobs:
+        return "no job asked for a runner"
+    if set(coverage.left_out) - {"earlier"} <= {"fault"} and (coverage.left_out["fault"] or history.is_sampled):
+        return "a fault held up every job, and no capacity cures that"
+    return "no job's wait can be replayed"
+
+
+def basis(history: History, coverage: Coverage, error: float | None) -> list[str]:
+    """What was replayed, and how well."""
+    sentences = []
+    if error is not None:
+        jobs = _jobs(coverage.replayed)
+        if history.is_sampled:
+            stretches = f"{len(history.stretches):,} stretches of time"
+            jobs = f"{coverage.replayed:,} of {_jobs(history.totals.jobs)}, from {stretches},"
+        sentences.append(f"Replaying {jobs} under the real limits misses the real waits by {error:.0%}.")
+        if coverage.started == 1:
+            sentences.append("One job gives the replay its own start-up time, so that proves little.")
+    left_out = [
+        f"{_jobs(coverage.left_out[standing])} {words}"
+        for standing, words in _LEFT_OUT.items()
+        if coverage.left_out[standing] and not (standing == "earlier" and (history.is_sampled or coverage.replayed))
+    ]
+    if left_out and (coverage.replayed or set(coverage.left_out) != {"fault"}):
+        sentences.append(
+            f"{'Of those stretches, it' if history.is_sampled else 'It'} leaves out {', '.join(left_out)}."
+        )
+    if coverage.lower_bounds > coverage.replayed * _NOTABLE_SHARE:
+        sentences.append("Without GitHub's record of a job, its wait counts from when the listener heard of it.")
+    return sentences
+
+
+def _jobs(count: int) -> str:
+    return f"{count:,} job{'s' * (count != 1)}"
+
+
+def _duration(seconds: float) -> str:
+    return format_duration(timedelta(seconds=seconds))
