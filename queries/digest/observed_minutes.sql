@@ -1,8 +1,8 @@
--- The minutes that this period settles in which a cluster was observed: ARC or its pods were watched, or said something.
+-- The minutes that this period settles in which a cluster was observed: it was watched, an imported file spans them, or ARC said something.
 WITH watches AS (
     SELECT cluster, cluster AS strand, greatest(watched.since, settles_since) AS since, least(watched.until, settles_until + INTERVAL 1 MINUTE) AS until
     FROM watched, horizon
-    WHERE kind IN ('logs', 'pods', 'ephemeralrunners') AND isfinite(watched.since) AND isfinite(watched.until)
+    WHERE kind IN ('file', 'logs', 'pods', 'ephemeralrunners') AND isfinite(watched.since) AND isfinite(watched.until)
 ),
 
 unbroken AS (

@@ -46,7 +46,7 @@ judged AS (
         job.*,
         CASE
             WHEN arrived_at < job.since THEN 'earlier'
-            WHEN is_unseen THEN 'unseen'
+            WHEN is_unseen AND fault_since IS NULL THEN 'unseen'
             WHEN disturbed_since IS NOT NULL OR arrived_at < disturbance.until THEN 'fault'
             -- The moment at which a gate opened is known too roughly.
             WHEN was_withheld THEN 'withheld'
@@ -68,7 +68,12 @@ SELECT
     epoch(waited_until) AS waited_until, has_started,
     epoch(if(has_started AND ended_at < waited_until, waited_until, ended_at)) AS ended,
     epoch(runner_created_at) AS runner_created,
-    -- Without its log, a runner that the job had to wait for was ready when the job started.
-    epoch(if(was_retried, NULL, coalesce(connected_at, if(coalesce(container_at, runner_created_at) > arrived_at, waited_until, NULL)))) AS runner_ready,
+    epoch(CASE
+        -- The retries of a spare runner may be those of a fault that held up no job.
+        WHEN was_retried AND connected_at <= arrived_at THEN NULL
+        WHEN connected_at IS NOT NULL THEN connected_at
+        -- Without its log, a runner that the job had to wait for was ready when the job started.
+        WHEN coalesce(container_at, runner_created_at) > arrived_at THEN waited_until
+    END) AS runner_ready,
     at_least
 FROM judged
