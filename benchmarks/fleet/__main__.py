@@ -16,6 +16,7 @@ _ROWS = {
     "closed": "explain RUN in a closed hour",
     "open": "explain RUN in the open hour",
     "month": "stats and runs over 30 days",
+    "review": "review over 30 days",
     "error": "one error, repeated 300,000 times",
     "report": "report on ever more lines",
     "sample": "explain RUN on a sample",
@@ -38,6 +39,9 @@ def _benchmark(rows: list[str], data: Path, scale: float, repeats: int) -> Score
     def of_lines(lines: int) -> Fleet:
         return _fleet(data / str(round(lines * scale)), scale, f"--lines={round(lines * scale)}")
 
+    def month() -> Fleet:
+        return _fleet(data / ("month" if scale == 1 else f"month-{scale:g}"), scale, f"--days={30 * scale}")
+
     score = Score()
     for row in rows:
         print(f"{row}: {_ROWS[row]}")
@@ -49,8 +53,9 @@ def _benchmark(rows: list[str], data: Path, scale: float, repeats: int) -> Score
             case "open":
                 fleet_rows.open_hour(score, of_lines(30_000_000), repeats, "first" in rows or "closed" in rows)
             case "month":
-                folder = data / ("month" if scale == 1 else f"month-{scale:g}")
-                fleet_rows.month(score, _fleet(folder, scale, f"--days={30 * scale}"), repeats)
+                fleet_rows.month(score, month(), repeats)
+            case "review":
+                fleet_rows.review(score, month(), repeats)
             case "error":
                 sample_rows.repeated_error(score, round(300_000 * scale), repeats)
             case "report":

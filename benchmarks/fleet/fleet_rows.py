@@ -86,6 +86,23 @@ def month(score: Score, fleet: Fleet, repeats: int) -> None:
     score.memory("stats and runs", stats, runs, *warm_ups)
 
 
+def review(score: Score, fleet: Fleet, repeats: int) -> None:
+    options = ["--offline", "--store", str(fleet.store)]
+    stats: Command = [*FORENSICS, "stats", *options, "--format", "json"]
+    reviews = {form: [*FORENSICS, "review", *options, "--format", form] for form in ("json", "text", "html")}
+    compare([stats, reviews["json"]], repeats=1)  # makes the digests, as a collector would have
+    peer, *ours = compare([stats, *reviews.values()], repeats)
+    print(f"  stats {peer}", *(f"review as {form} {one}" for form, one in zip(reviews, ours, strict=True)), sep=", ")
+    answer = json.loads(ours[0].output)
+    lost = sum(row["total_seconds"] for row in json.loads(peer.output) if row["measure"] == "cause")
+    score.check("the count of jobs in review", answer["totals"]["jobs"], fleet.jobs)
+    score.check("the lost time in review", round(sum(row["seconds"] for row in answer["lost_time"])), round(lost))
+    replayed = [one for one in answer["capacity"] if one["error"] is not None]
+    print(f"  {len(replayed)} scale sets were replayed, and {len(answer['risks'])} risks found")
+    score.figure("review / stats", max(one.seconds for one in ours) / peer.seconds, 3)
+    score.memory("review", *ours)
+
+
 def _warm_up(score: Score, fleet: Fleet) -> Asked:
     planted = fleet.runs("closed")["healthy"][0]
     return _show(fleet, "first question", [_ask(score, fleet, planted)])
