@@ -88,7 +88,7 @@ def month(score: Score, fleet: Fleet, repeats: int) -> None:
 
 def review(score: Score, fleet: Fleet, repeats: int) -> None:
     options = ["--offline", "--store", str(fleet.store)]
-    stats: Command = [*FORENSICS, "stats", *options, "--format", "json"]
+    stats = [*FORENSICS, "stats", *options, "--format", "json"]
     reviews = {form: [*FORENSICS, "review", *options, "--format", form] for form in ("json", "text", "html")}
     compare([stats, reviews["json"]], repeats=1)  # makes the digests, as a collector would have
     peer, *ours = compare([stats, *reviews.values()], repeats)
