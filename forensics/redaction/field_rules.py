@@ -70,6 +70,10 @@ def _is_known_safe(match: Match) -> bool:
     return not is_field or bool(is_named) or "/" in key or not is_made_up(value)
 
 
+def _is_no_secret_under_its_name(match: Match) -> bool:
+    return not is_secret(match[1], secret_of(match))
+
+
 def _is_plain_value(match: Match) -> bool:
     is_quoted_number = match[0][-1].isdigit() and re.search(r"""["'][0-9]{6,}$""", match[0])
     is_refused = re.search("(?:Invalid|Unsupported) $", before(match))
@@ -104,7 +108,7 @@ FIELD_RULES = (
         ("value", '">'),
         rf"([A-Za-z_]{{0,30}}{KEY_END})"
         rf"(?:{QUOTE},? ?(?:{QUOTE})?[Vv]alue(?:{QUOTE})? ?[:=] ?{QUOTED}|(?:</[a-z]+><value>|\">)([^<]+)<)",
-        lambda match: not is_secret(match[1], secret_of(match)),
+        _is_no_secret_under_its_name,
         trigger=rf"{KEY_END}(?:{QUOTE},? ?(?:{QUOTE})?[Vv]alue|</[a-z]+><value>|{QUOTE}>)",
     ),
     Rule(
@@ -112,7 +116,7 @@ FIELD_RULES = (
         ("<",),
         rf"<([A-Za-z:_.-]{{0,40}}{KEY_END})(?: [^<>\n]{{0,200}})?>"
         r"(?:<!\[CDATA\[(.*?)(?:\]\]>|(?m:$))|([^<\n]+)</|([^\s<:][^<\n]*))",
-        lambda match: not is_secret(match[1], secret_of(match)),
+        _is_no_secret_under_its_name,
         trigger=rf"{KEY_END}(?:>| [A-Za-z:]+=\\*[\"'])",
     ),
     Rule(
