@@ -68,8 +68,8 @@ def page(name):
     return (DOCS / name).read_text(encoding="utf-8")
 
 
-def extending(heading):
-    return page("extending.md").partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+def section(name, heading):
+    return page(name).partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
 
 
 @pytest.fixture
@@ -88,18 +88,18 @@ def test_the_tutorial(tmp_path, monkeypatch):
 
 
 def test_the_tutorials_alert_is_the_charts():
-    alert = BLOCK.search(page("tutorial.md"))["body"].strip()
+    alert = BLOCK.search(section("tutorial.md", "1. The alert"))["body"].strip()
     rules = (ROOT / "deploy/helm/forensics/monitoring/alerts.yaml").read_text(encoding="utf-8")
     filled = rules.replace("{{ $labels.cause }}", "listener-deadlock").replace("{{ $labels.scale_set }}", "ci/build")
     assert f'summary: "{alert}"' in filled
 
 
 def test_adding_a_wording(clone):
-    follow(extending("Add a wording"), as_a_process)
+    follow(section("extending.md", "Add a wording"), as_a_process)
 
 
 def test_adding_a_cause():
-    follow(extending("Add a cause"))
+    follow(section("extending.md", "Add a cause"))
 
 
 @pytest.mark.parametrize("shown", ["a\nc\n", "a\nb\n", "…\nc\n…\na\n", "a\nb…x\nc\n", ""])
