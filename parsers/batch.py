@@ -10,6 +10,7 @@ from forensics.parsers.blocks import BLOCK_FORMATS, find_starts, read_blocks
 from forensics.parsers.formats.lines import RECORD_START, STREAM
 from forensics.parsers.platforms import shipped
 from forensics.parsers.rows.records import Entry, Records
+from forensics.parsers.structured import values_file
 from forensics.parsers.unwrapping import pastes
 from forensics.parsers.unwrapping.logs import IDENTITY_COLUMNS, WRAPPED_COLUMNS, parse_unwrapped, unwrap
 
@@ -55,9 +56,12 @@ class BatchParser:
         for piece in pieces:
             shift = offset - piece.page.first_line
             offset += piece.page.line_count
+            spans = values_file.read(piece.page, piece.records) if "yaml" in self._block_formats else []
             if (piece.capture,) in starts:
-                spans = read_blocks(piece.page, starts[piece.capture,].select("line", "formats").rows(), piece.records)
-                used += [range(span.start + shift, span.stop + shift) for span in spans]
+                own = starts[piece.capture,].select("line", "formats").rows()
+                left = [start for start in own if not any(start[0] in span for span in spans)] if spans else own
+                spans += read_blocks(piece.page, left, piece.records)
+            used += [range(span.start + shift, span.stop + shift) for span in spans]
         if not used:
             return lines
         spans_used = pl.DataFrame({"start": [span.start for span in used], "stop": [span.stop for span in used]})

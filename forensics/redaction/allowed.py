@@ -17,8 +17,10 @@ ENV_NAMES = frozenset(
         "GITHUB_ACTIONS_RUNNER_EXTRA_USER_AGENT",
         "LISTENER_CONFIG_PATH",
         "LOG_LEVEL",
+        "NO_PROXY",
         "RUNNER_ALLOW_RUNASROOT",
         "RUNNER_WAIT_FOR_DOCKER_IN_SECONDS",
+        "no_proxy",
     }
 )
 

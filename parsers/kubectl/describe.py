@@ -7,7 +7,7 @@ from forensics.parsers.base.page import Page
 from forensics.parsers.base.stamps import parse_stamp
 from forensics.parsers.base.values import Document, dig
 from forensics.parsers.formats.lines import RECORD_START
-from forensics.parsers.kubectl import event_lines
+from forensics.parsers.kubectl import described_quota, event_lines
 from forensics.parsers.kubectl.described_fields import Field, read_fields
 from forensics.parsers.kubectl.described_pod import described_node, described_pod
 from forensics.parsers.kubectl.described_resource import described_metadata, described_resource
@@ -39,6 +39,8 @@ _CONTAINER_KEYS = ("Container ID", "Image")
 def read(page: Page, start: int, records: Records) -> int:
     if page.lines[start].lstrip()[0].islower() and not _opens_container(page.lines, start):
         return start
+    if (end := described_quota.read(page, start, records)) > start:
+        return end
     fields, end = read_fields(page.lines, start)
     if page.lines[end : end + 2] == ["Data", "===="] or page.lines[end : end + 3] == ["", "Data", "===="]:
         records.left_out.append("Secret or ConfigMap")

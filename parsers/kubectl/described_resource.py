@@ -8,7 +8,7 @@ from forensics.parsers.base.values import Document
 from forensics.parsers.kubectl.described_fields import Field
 
 _LISTS_OF_OBJECTS = ("containers", "initContainers", "env", "volumes", "volumeMounts", "ownerReferences", "conditions")
-_LISTS_OF_WORDS = ("finalizers", "command", "args", "runnerScaleSetLabels")
+_LISTS_OF_WORDS = ("finalizers", "command", "args", "runnerScaleSetLabels", "noProxy")
 _WORDS = {"true": True, "false": False, "<nil>": None}
 _LEFT_OUT = ("managedFields", "value", "events")
 

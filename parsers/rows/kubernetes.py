@@ -12,7 +12,12 @@ from forensics.parsers.base.values import ORIGIN_COLUMNS, Document, compact, dig
 ARC_KINDS = ("AutoscalingRunnerSet", "AutoscalingListener", "EphemeralRunnerSet", "EphemeralRunner")
 _LEGACY_KINDS = ("Runner", "RunnerDeployment", "RunnerReplicaSet", "RunnerSet", "HorizontalRunnerAutoscaler")
 # Any other kind is left out: Secrets and ConfigMaps above all, but a Helm release or a SealedSecret is no safer.
-STORED_KINDS = (*ARC_KINDS, *_LEGACY_KINDS, "Pod", "Node", "Deployment", "PersistentVolumeClaim", "ResourceQuota")
+STORED_KINDS = (
+    *ARC_KINDS,
+    *_LEGACY_KINDS,
+    *("Pod", "Node", "Deployment", "PersistentVolumeClaim", "ResourceQuota", "LimitRange"),
+)
+HELM_VALUES = "HelmValues"  # no kind of Kubernetes: see structured/helm_values.py
 
 OBJECT_COLUMNS = pl.Schema(
     {

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from forensics.parsers.base.values import Document
-from forensics.parsers.rows.kubernetes import STORED_KINDS, event_row, object_row
+from forensics.parsers.rows.kubernetes import HELM_VALUES, STORED_KINDS, event_row, object_row
 
 Row = dict[str, Any]
 
@@ -43,3 +43,7 @@ class Records:
             self.objects.append({**object_row(obj, change, time), "line": line})
         else:
             self.left_out.append(obj["kind"])
+
+    def add_values(self, values: Document, line: int) -> None:
+        self.objects.append({**object_row({"kind": HELM_VALUES, **values}, "LISTED", None), "line": line})
+        self.shapes.add("Helm values")

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Any, Protocol
 
 from forensics.parsers.base.stamps import parse_stamp
 from forensics.parsers.base.values import Document, compact, dig, list_of, text_of
@@ -13,6 +12,8 @@ from forensics.parsers.rows import github
 from forensics.parsers.rows.job_lines import unfinished_step
 from forensics.parsers.rows.kubernetes import STORED_KINDS, guess_kind, with_status_around
 from forensics.parsers.rows.records import Entry, Records
+from forensics.parsers.structured.helm_values import find_values
+from forensics.parsers.structured.places import Node, places_in
 
 _CHANGES = ("ADDED", "MODIFIED", "DELETED", "BOOKMARK", "ERROR")
 _EXPORT_LISTS = ("events", "entries", "results", "data", "logs", "tables", "responses")
@@ -21,23 +22,9 @@ _TABLES = (("columns", "rows"), ("columns", "values"), ("fields", "rows"), ("sch
 _OBJECT_PARTS = ("apiVersion", "metadata", "spec", "status", "data", "stringData", "involvedObject", "regarding")
 _MESSAGE_KEYS = ("message", "error", "errorMessage", "failureMessage")
 _COPIED_SPECS = ("source", "sources", "comparedTo", "values", "spec")  # Argo CD repeats Helm's values in its status
+_RELEASE_KINDS = ("Application", "ApplicationSet", "HelmRelease", "HelmChart", "Kustomization")
+_SETTINGS_KINDS = ("AutoscalingRunnerSet", "Deployment", "ResourceQuota")
 _PARTIAL_ANSWER = "the search timed out or a shard failed, so lines may be missing; run it again"
-
-
-class Node(Protocol):
-    """A decoded value that knows its place in the file."""
-
-    @property
-    def value(self) -> Any: ...
-
-    @property
-    def line(self) -> int: ...
-
-    def items(self, *path: str) -> Iterator["Node"]:
-        """The elements of the list at that path of keys."""
-
-    def members(self) -> Iterator[tuple[str, "Node"]]:
-        """The keys and values of this mapping."""
 
 
 @dataclass
@@ -93,7 +80,12 @@ class DocumentReader:
         kind = value.get("kind") or listed_kind or guess_kind(value)
         if not isinstance(kind, str) or kind == "Status" or not any(part in value for part in _OBJECT_PARTS):
             return False  # a Status is the API's error, and belongs to the log
+        if kind in _SETTINGS_KINDS and self.syntax == "YAML" and _is_manifest(node.value):
+            value = {**value, "places": list(places_in(node, ""))}
         self.records.add_object({**value, "kind": kind}, node.line, change, time)
+        if kind in _RELEASE_KINDS and change == "LISTED":
+            for values, line in find_values(node):
+                self.records.add_values(values, line)
         # A typed list is a dump of the whole cluster, where most objects have nothing to do with ARC.
         if kind not in STORED_KINDS and not listed_kind:
             self._keep_status(node if change == "LISTED" else dict(node.members())["object"], kind)
@@ -192,6 +184,11 @@ class DocumentReader:
             self.records.entries += entries
             self.records.shapes.add(f"{self.syntax} export")
         return bool(entries)
+
+
+def _is_manifest(obj: Document) -> bool:
+    """It was written or rendered to be applied, and does not come from a cluster."""
+    return "apiVersion" in obj and "status" not in obj and not dig(obj, "metadata", "uid")
 
 
 def _messages(status: Node, subject: str) -> Iterator[Entry]:

@@ -17,6 +17,8 @@ class Resource:
     group: str = ""
     role: str = ""
     selector: str = ""
+    # Only `review` reads it, so where it cannot be watched, nothing is said and no gap is recorded.
+    is_optional: bool = False
 
     @property
     def plural(self) -> str:
@@ -67,6 +69,8 @@ RESOURCES = (
     EPHEMERAL_RUNNERS,
     EVENTS,
     NODES,
+    Resource("ResourceQuota", "runners", is_optional=True),
+    Resource("LimitRange", "runners", is_optional=True),
 )
 
 

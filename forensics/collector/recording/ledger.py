@@ -10,11 +10,12 @@ COMPLETE = "complete"  # the reason on the last row of a log that needs no more 
 
 
 class Ledger:
-    def __init__(self, sink: Sink, source: dict[str, Any], checkpoint: float) -> None:
+    def __init__(self, sink: Sink, source: dict[str, Any], checkpoint: float, *, is_stored: bool = True) -> None:
         self.written_until: datetime | None = None
         self.proved_until: datetime | None = None
         self._sink = sink
         self._source = source
+        self._is_stored = is_stored
         self._checkpoint = checkpoint
         self._written_at = float("-inf")
         self._unwritten = False
@@ -35,7 +36,7 @@ class Ledger:
         return time.monotonic() - self._written_at >= self._checkpoint
 
     def write(self, **details: Any) -> None:
-        if self._unwritten and self.written_until and self.proved_until:
+        if self._is_stored and self._unwritten and self.written_until and self.proved_until:
             self._sink.add_coverage(self._source, self.written_until, self.proved_until, **details)
             self.written_until, self._written_at, self._unwritten = self.proved_until, time.monotonic(), False
 
@@ -49,6 +50,7 @@ class Ledger:
     def write_gap(self, until: datetime, reason: str) -> None:
         """From where the proof ends."""
         self.write()
-        self._sink.add_gap(self._source, self.proved_until or until, until, reason, continued=self._in_gap)
+        if self._is_stored:
+            self._sink.add_gap(self._source, self.proved_until or until, until, reason, continued=self._in_gap)
         self.start(max(until, self.proved_until or until))
         self._in_gap = True

@@ -34,7 +34,8 @@ class Figures(Collector):
 
     def collect(self) -> Iterator[Metric]:
         recorder = self._recorder
-        proofs = [watch.proved_until for watch in recorder.watches.all if watch.opened_at and watch.proved_until]
+        needed = (watch for watch in recorder.watches.all if not watch.resource.is_optional)
+        proofs = [watch.proved_until for watch in needed if watch.opened_at and watch.proved_until]
         watch_lag = (now() - min(proofs, default=now())).total_seconds()
         yield CounterMetricFamily("forensics_lines", "Log lines read.", recorder.sink.lines)
         yield CounterMetricFamily("forensics_gaps", "Holes in what was recorded.", recorder.sink.gaps)

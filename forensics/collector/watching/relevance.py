@@ -1,4 +1,4 @@
-"""Events and nodes carry no ARC label. They are kept when they concern a place where ARC runs."""
+"""Events, nodes and quotas carry no ARC label. They are kept when they concern a place where ARC runs."""
 
 import re
 from collections import deque
@@ -20,6 +20,7 @@ class Relevance:
         self._namespaces = set(namespaces)
         self._used_nodes: set[str] = set()
         self._other_nodes: dict[str, Revision] = {}
+        self._policies: dict[str, Revision] = {}  # the last revision of each quota and limit range, by UID
         self._held_events: deque[Revision] = deque(maxlen=_MOST_HELD)
 
     def add(self, seen: Revision) -> None:
@@ -28,6 +29,8 @@ class Relevance:
                 self._add_event(seen)
             case "Node":
                 self._add_node(seen)
+            case "ResourceQuota" | "LimitRange":
+                self._add_policy(seen)
             case _:
                 self._sink.add_revision(seen)
                 self._widen(seen.obj["metadata"].get("namespace"), (seen.obj.get("spec") or {}).get("nodeName"))
@@ -55,10 +58,24 @@ class Relevance:
             self._other_nodes.pop(name, None)
             self._used_nodes.discard(name)
 
+    def _add_policy(self, seen: Revision) -> None:
+        metadata = seen.obj["metadata"]
+        earlier = self._policies.pop(metadata["uid"], None)
+        if seen.change != "DELETED":
+            self._policies[metadata["uid"]] = seen
+        # A quota's status changes with every pod.
+        is_news = seen.change != "MODIFIED" or not earlier or earlier.obj.get("spec") != seen.obj.get("spec")
+        if is_news and metadata["namespace"] in self._namespaces:
+            self._sink.add_revision(seen)
+
     def _widen(self, namespace: str, node: str | None) -> None:
         if namespace in self._namespaces and (not node or node in self._used_nodes):
             return
-        self._namespaces.add(namespace)
+        if namespace not in self._namespaces:
+            self._namespaces.add(namespace)
+            for policy in self._policies.values():
+                if policy.obj["metadata"]["namespace"] == namespace:
+                    self._sink.add_revision(policy)
         if node:
             self._used_nodes.add(node)
             if node in self._other_nodes:

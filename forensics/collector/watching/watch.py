@@ -40,7 +40,9 @@ class Watch:
         self._on = on
         self._capture = f"{os.urandom(8).hex()}/{resource.name}"
         source = {"capture": self._capture, "source": self.source, "namespace": namespace}
-        self._ledger = Ledger(sink, {**source, "kind": resource.plural}, pace.checkpoint)
+        self._ledger = Ledger(
+            sink, {**source, "kind": resource.plural}, pace.checkpoint, is_stored=not resource.is_optional
+        )
         self._selector = {"labelSelector": resource.selector} if resource.selector else {}
         self._line = 0
         self._version: str | None = None

@@ -93,6 +93,8 @@ class Watches:
             self.kinds_missing = True
             return
         watch.fail(error)
+        if resource.is_optional:
+            return
         if error.status == 403 and watch not in self._cut_off:
             verbs = "get, list and watch" if resource.kind == "Pod" else "list and watch"
             where = f"in namespace {watch.namespace}" if watch.namespace else "in a ClusterRole"

@@ -26,7 +26,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
   resources: [pods/log]
   verbs: [get]
 - apiGroups: [""]
-  resources: [events]
+  resources: [events, resourcequotas, limitranges]
   verbs: [list, watch]
 - apiGroups: [actions.github.com]
   resources: [autoscalingrunnersets, autoscalinglisteners, ephemeralrunnersets, ephemeralrunners]

@@ -1,0 +1,57 @@
+"""Decides which values files of the scale set's chart belong together, as Helm's `-f a.yaml -f b.yaml` would say."""
+
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from forensics.parsers.base.values import Document, dig, text_of
+from forensics.parsers.structured.helm_values import merged
+
+
+@dataclass(frozen=True)
+class ValuesFile:
+    settings_id: int
+    cluster: str | None
+    source: str
+    body: Document  # a HelmValues object
+    values: Document
+    places: list[Document]
+    base: str | None = None  # the source of the values that these were laid over
+
+    @property
+    def name(self) -> str | None:
+        """Without one, the scale set is named after its release, which a plain file does not know."""
+        return text_of(self.values.get("runnerScaleSetName")) or text_of(dig(self.body, "metadata", "name"))
+
+    @property
+    def folder(self) -> PurePosixPath:
+        return PurePosixPath(self.source).parent
+
+
+def layered(files: list[ValuesFile]) -> list[ValuesFile]:
+    """A file without githubConfigUrl is laid over the nearest one that has it, if that is only one."""
+    bases = {file.settings_id: _base_of(file, files) for file in files}
+    whole = [_laid_over(base, file) if (base := bases[file.settings_id]) else file for file in files]
+    # A base stands for no scale set of its own, unless it names one that nothing laid over it takes.
+    absorbed = {
+        base.settings_id for file in whole if (base := bases[file.settings_id]) and base.name in (None, file.name)
+    }
+    return [file for file in whole if file.settings_id not in absorbed]
+
+
+def _base_of(file: ValuesFile, files: list[ValuesFile]) -> ValuesFile | None:
+    if file.values.get("githubConfigUrl") or file.body.get("isRelease"):
+        return None
+    bases = [
+        other
+        for other in files
+        if other.values.get("githubConfigUrl") and not other.body.get("isRelease")
+        if (other.cluster, other.body.get("path")) == (file.cluster, file.body.get("path"))
+    ]
+    for folder in (file.folder, *file.folder.parents):
+        if near := [base for base in bases if base.folder == folder]:
+            return near[0] if len(near) == 1 else None
+    return bases[0] if len(bases) == 1 else None
+
+
+def _laid_over(base: ValuesFile, file: ValuesFile) -> ValuesFile:
+    return replace(file, values=merged(base.values, file.values), places=file.places + base.places, base=base.source)
