@@ -24,18 +24,19 @@ recorded AS (
 examined AS (
     SELECT
         chosen.*, (chosen.waited_until <= recorded.until) IS NOT TRUE OR waited_unseen AS is_unseen,
+        fault_since IS NOT NULL OR follows_fault AND arrived_at < chosen.since AS has_fault,
         -- In a gap, nobody saw whether a fault held the job up.
-        CASE WHEN is_unseen OR follows_fault AND arrived_at < chosen.since THEN arrived_at ELSE fault_since END AS disturbed_since
+        coalesce(fault_since, if(is_unseen OR has_fault, arrived_at, NULL)) AS disturbed_since
     FROM chosen ASOF LEFT JOIN recorded ON chosen.scale_set = recorded.scale_set AND arrived_at >= recorded.since
 ),
 
 held AS (
-    SELECT stretch AS strand, arrived_at AS since, held_until AS until, disturbed_since FROM examined WHERE held_until > arrived_at
+    SELECT stretch AS strand, arrived_at AS since, held_until AS until, disturbed_since, has_fault FROM examined WHERE held_until > arrived_at
 ),
 
 -- A backlog lasts for as long as some job is held. From the first fault in it, it is that fault's doing.
 disturbances AS (
-    SELECT strand AS stretch, min(disturbed_since) AS since, max(until) AS until
+    SELECT strand AS stretch, min(disturbed_since) AS since, max(until) AS until, bool_or(has_fault) AS has_fault
     FROM with_stretch(held, INTERVAL 0 SECOND) AS backlog
     GROUP BY strand, backlog.stretch
     HAVING min(disturbed_since) IS NOT NULL
@@ -46,8 +47,9 @@ judged AS (
         job.*,
         CASE
             WHEN arrived_at < job.since THEN 'earlier'
-            WHEN is_unseen AND fault_since IS NULL THEN 'unseen'
-            WHEN disturbed_since IS NOT NULL OR arrived_at < disturbance.until THEN 'fault'
+            WHEN job.has_fault THEN 'fault'
+            WHEN is_unseen THEN 'unseen'
+            WHEN held_until > arrived_at AND arrived_at < disturbance.until THEN if(disturbance.has_fault, 'fault', 'unseen')
             -- The moment at which a gate opened is known too roughly.
             WHEN was_withheld THEN 'withheld'
             -- No runner came, and not for want of a slot: GitHub lost the job, or the news of its end was lost.
