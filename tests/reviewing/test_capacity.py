@@ -1,7 +1,7 @@
 """Capacity, end to end, on one made-up fleet. Its truth is ARC played second by second under the limits in question."""
 
 from itertools import accumulate, count, takewhile
-from math import inf
+from math import inf, log, pi, sin
 from random import Random
 from statistics import fmean, median_low
 
@@ -15,12 +15,16 @@ from forensics.review.window import Window
 from forensics.reviewing.capacity import sampling
 from forensics.reviewing.capacity.planning import plan_capacity
 from tests.analysis.recordings import FOLDER, load, write
-from tests.queries.scenario import SECRET_ERROR, ScaleSet, Scenario, at
+from tests.queries.scenario import DAY, SECRET_ERROR, Scenario, at, stamp
+from tests.reviewing.busy_scale_set import BusyScaleSet
 from tests.reviewing.small_arc import play
+from tests.sweeps import only_with_everything
 
 END = 4 * 3600
+WEEK = 7 * DAY
 WHOLE = Window(at(0), at(END))
 OUTAGE = (3000, 4200)
+GAP = (6000, 7200)
 
 
 def steady(apart, duration, seed):
@@ -50,6 +54,10 @@ STORIES = {
     },
     "crowded": {"arrivals": steady(150, 60, 5), "limits": {0: (0, 10)}, "start_ups": [8, 9, 10, 400]},
     "unlisted": {"arrivals": MATRICES, "limits": {0: (0, 3)}, "start_ups": slow(8)},
+    "undeclared": {"arrivals": steady(1500, 60, 6), "limits": {0: (0, 10)}, "start_ups": slow(8)},
+    "repeated": {"arrivals": steady(1500, 60, 7), "limits": {0: (0, 10)}, "start_ups": slow(8)},
+    "deleted": {"arrivals": MATRICES, "limits": {0: (0, 3)}, "start_ups": slow(8)},
+    "patchy": {"arrivals": steady(150, 60, 8), "limits": {0: (1, 10)}, "start_ups": slow(8)},
     "unused": {"arrivals": [], "limits": {0: (2, 5)}, "start_ups": slow(8)},
 }
 
@@ -59,47 +67,46 @@ def truth(name, trial=None):
     return play(**STORIES[name] | limits, until=END)
 
 
-class BusyScaleSet(ScaleSet):
-    def runner(self, number=0):
-        return f"{self.runner_set}-runner-{''.join('bcdfghjklm'[int(digit)] for digit in f'{number:05}')}"
+def record(scenario, name, first_run_id):
+    scale_set, played = BusyScaleSet(scenario, name, "ci"), truth(name)
+    scale_set.record_runners(played)
+    if name != "undeclared":
+        scale_set.record_limits(played, STORIES[name]["limits"])
+    scale_set.record_jobs(played, first_run_id, END, with_github=name != "unlisted")
+    return scale_set
 
-    def record(self, played, first_run_id):
-        for time, (least, most) in STORIES[self.name]["limits"].items():
-            self.declare(time, "MODIFIED" if time else "ADDED", minRunners=least, maxRunners=most)
-        for time, assigned, least, most in played.decisions:
-            most = most or 2**31 - 1
-            counts = {"assigned job": assigned, "decision": min(least + assigned, most), "min": least, "max": most}
-            self.listener(time, "Calculated target runner count", **counts)
-        self.listener(0, "Ephemeral runner set scaled.", namespace=self.namespace, name=self.runner_set)
-        for number, runner in enumerate(played.runners):
-            self.start_runner(runner.created, number, runner.ready - runner.created)
-            if runner.ready - runner.created > 300:
-                self.event(runner.created, "FailedScheduling", "0/3 nodes are available: 3 Insufficient cpu.", number)
-        for run_id, job in enumerate(played.jobs, first_run_id):
-            self._record_job(run_id, job)
 
-    def _record_job(self, run_id, job):
-        has_ended = job.ended < END
-        if job.started is not None:
-            self.take_job(job.started, run_id, job.runner)
-            if has_ended:
-                self.says(job.ended, f"{at(job.ended)}Z: Job compile completed with result: Succeeded", job.runner)
-        if self.name != "unlisted":
-            runner = None if job.started is None else self.runner(job.runner)
-            ending = {"conclusion": "cancelled" if job.ended == job.cancelled else "success", "completed": job.ended}
-            self.queue(run_id, job.queued, started=job.started, runner=runner, **ending if has_ended else {})
+class Excerpt(Scenario):
+    """What the cluster said for a time, and all of GitHub's jobs."""
+
+    def __init__(self, folder, since, until):
+        super().__init__(folder)
+        self.since, self.until = since, until
+
+    def write(self, path, seconds, text):
+        if self.since <= seconds < self.until:
+            super().write(path, seconds, text)
 
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
     scenario = Scenario(tmp_path_factory.mktemp("fleet"))
-    for number, name in enumerate(STORIES, 1):
-        BusyScaleSet(scenario, name, "ci").record(truth(name), number * 1000)
-    faulty = BusyScaleSet(scenario, "faulty", "ci")
+    names = (name for name in STORIES if name != "patchy")
+    sets = {name: record(scenario, name, number * 1000) for number, name in enumerate(names, 1)}
     for time in range(*OUTAGE, 60):
-        faulty.error(time, SECRET_ERROR, "Failed to get actions client", logger="EphemeralRunnerSet")
+        sets["faulty"].error(time, SECRET_ERROR, "Failed to get actions client", logger="EphemeralRunnerSet")
+    sets["deleted"].declare(END - 10, "DELETED", minRunners=0, maxRunners=3)
+    repeated, first = sets["repeated"], truth("repeated").jobs[0]
+    copy = {"run_attempt": 2, "started": first.started, "completed": first.ended, "conclusion": "success"}
+    repeated.queue(list(sets).index("repeated") * 1000 + 1000, END - 500, runner=repeated.runner(first.runner), **copy)
+    repeated.queue(1, END - 3000, status="waiting")
+    scenario.controller(0, f'{stamp(0)}\tINFO\tUpdate strategy set to:\t{{"updateStrategy": "eventual"}}')
     scenario.last_until(END)
-    scenario.save()
+    scenario.save(cluster="main")
+    for since, until in ((0, GAP[0]), (GAP[1], END)):
+        part = Excerpt(tmp_path_factory.mktemp("part"), since, until)
+        record(part, "patchy", 100_000)
+        part.save(scenario.store, cluster="edge")
     return scenario.store
 
 
@@ -159,7 +166,9 @@ def test_spare_runners_go_only_where_nobody_waits_for_that(fleet):
         ("right", "The limits are right as they are"),
         ("sluggish", "the replay is off by more than a fifth"),
         ("crowded", "the nodes are the limit"),
-        ("unlisted", "too many waits are not recorded in full"),
+        ("unlisted", "known only as lower bounds"),
+        ("undeclared", "the limits are unknown"),
+        ("deleted", "the scale set has been deleted"),
         ("unused", "no job asked for a runner"),
     ],
 )
@@ -200,6 +209,25 @@ def test_jobs_that_were_cancelled_or_still_wait_are_replayed(fleet):
     assert capacity.recommendation.trial.waited_seconds == pytest.approx(sum(waits), rel=0.05)
 
 
+def test_a_re_runs_copy_and_a_job_at_its_gate_ask_for_no_runner(fleet):
+    assert fleet["repeated"].jobs == len(STORIES["repeated"]["arrivals"])
+    assert fleet["repeated"].real.waited_seconds == sum(truth("repeated").waits)
+
+
+def test_a_gap_in_the_recording_has_no_usage_no_idle_time_and_no_jobs_that_count(fleet):
+    capacity, jobs = fleet["patchy"], truth("patchy").jobs
+    assert not [point for point in capacity.usage if at(GAP[0]) <= point.time < at(GAP[1])]
+    assert len(capacity.usage) == (END - GAP[1] + GAP[0]) / WHOLE.slot.total_seconds()
+    in_gap = [job for job in jobs if GAP[0] + 120 < job.queued < GAP[1] - 120]
+    assert capacity.replayed_jobs == len(jobs) - len(in_gap) < len(jobs)
+    assert capacity.replayed.idle_runner_hours == pytest.approx(capacity.real.idle_runner_hours, rel=0.05)
+
+
+def test_advice_warns_where_a_change_can_deadlock_the_listener(fleet):
+    assert "flags.updateStrategy to immediate" in fleet["tight"].summary
+    assert "flags.updateStrategy to immediate" in fleet["tight"].recommendation.values
+
+
 def test_the_most_waiting_comes_first(fleet):
     waited = [sum(min(job.wait, END - job.queued) for job in truth(name).jobs) for name in fleet if name != "unlisted"]
     assert waited == sorted(waited, reverse=True)
@@ -235,6 +263,35 @@ def test_stretches_stand_for_a_window_with_too_many_jobs(store, fleet, monkeypat
     assert sampled.replayed_jobs < whole.jobs
     assert sampled.real.waited_seconds == pytest.approx(whole.real.waited_seconds, rel=0.05)
     assert sampled.recommendation.saved_seconds == pytest.approx(whole.recommendation.saved_seconds, rel=0.15)
+
+
+def working_week(random):
+    """Runs of one to eight jobs, most of them by day and from Monday to Friday."""
+    for time in takewhile(lambda time: time < WEEK - 9000, accumulate(random.expovariate(1 / 72) for _ in count())):
+        hour = time % DAY / 3600
+        share = (0.08 + 0.92 * sin((hour - 6) / 14 * pi) * (6 < hour < 20)) * (0.2 if time > 5 * DAY else 1)
+        for _ in range(random.choice([1, 1, 1, 2, 4, 8]) * (random.random() < share)):
+            yield 200 + int(time), 1 + int(random.lognormvariate(log(240), 0.7))
+
+
+@pytest.mark.parametrize("limits", [only_with_everything((0, 18)), only_with_everything((3, 16))])
+def test_a_week_saves_what_was_promised_whether_all_is_replayed_or_a_part(tmp_path, monkeypatch, limits):
+    random, scenario = Random(1), Scenario(tmp_path)
+    start_ups = [random.randint(60, 150) if random.random() < 0.15 else random.randint(12, 30) for _ in range(1001)]
+    arrivals, scale_set = list(working_week(random)), BusyScaleSet(scenario, "build", "ci")
+    played = play(arrivals, {0: limits}, start_ups, WEEK)
+    scale_set.record_runners(played)
+    scale_set.record_limits(played, {0: limits})
+    scale_set.record_jobs(played, 1, WEEK)
+    scenario.save()
+    for most_jobs, tolerance in ((len(arrivals), 0.02), (len(arrivals) // 8, 0.1)):
+        monkeypatch.setattr(sampling, "MOST_JOBS", most_jobs)
+        capacity = planned(scenario.store, Window(at(0), at(WEEK)))["build"]
+        best = capacity.recommendation.trial
+        better = play(arrivals, {0: (best.min_runners, best.max_runners)}, start_ups, WEEK)
+        saved = sum(played.waits) - sum(better.waits)
+        assert capacity.recommendation.saved_seconds == pytest.approx(saved, rel=tolerance)
+        assert best.idle_runner_hours == pytest.approx(better.idle_seconds / 3600, rel=tolerance)
 
 
 def recorded(folder, name):

@@ -51,7 +51,7 @@ def test_one_slot_follows_pollaczek_khinchine(duration, mean_square):
 
 
 def test_a_start_up_holds_the_slot_and_a_spare_runner_spares_the_job_its_own():
-    """One slot is M/D/1 with the start-up in the service time. A spare runner does its start-up after the job before."""
+    """One slot is M/D/1 with the start-up in the service time. A spare runner starts up after the job before."""
     rate, start_up, service = 0.5, 0.4, 1.4
     load = poisson_load(rate, lambda _: service - start_up, start_up)
     queueing = rate * service**2 / (2 * (1 - rate * service))

@@ -57,11 +57,11 @@ def _measure_reactions(jobs: list[RealJob], by_runner: list[RealJob], schedule: 
     ends = sorted(job.ended for job in jobs if job.ended is not None)
     for number, job in enumerate(by_runner):
         created = job.runner_created or 0
-        limits = schedule.before(created)
-        if job.standing != "counts" or number < limits.spare:
+        spare, slots = schedule.before(created) if schedule.changes else schedule.first
+        if job.standing != "counts" or number < spare:
             continue
-        ordered = jobs[number - limits.spare].arrived
-        freed = ends[int(number - limits.slots)] if 0 <= number - limits.slots < len(ends) else -inf
+        ordered = jobs[number - spare].arrived
+        freed = ends[number - slots] if slots and 0 <= number - slots < len(ends) else -inf
         if freed > ordered:
             _keep(delays.turnovers, created - freed)
         else:

@@ -1,17 +1,18 @@
 """Replays each scale set's jobs under other limits, and recommends some where the replay can be trusted."""
 
 from dataclasses import replace
+from math import inf
 
 from forensics.analysis.case import Case
 from forensics.analysis.digests.span import Span
-from forensics.review.capacity import Capacity, Recommendation
+from forensics.review.capacity import Capacity, Recommendation, Trial
 from forensics.review.window import Window
 from forensics.reviewing.capacity import summary
 from forensics.reviewing.capacity.choosing import explore, usual_burst
 from forensics.reviewing.capacity.coverage import Coverage
 from forensics.reviewing.capacity.delays import measure_delays
-from forensics.reviewing.capacity.history import History, read_histories
-from forensics.reviewing.capacity.limits import Schedule
+from forensics.reviewing.capacity.history import History, Totals, read_histories
+from forensics.reviewing.capacity.limits import Limits
 from forensics.reviewing.capacity.trials import Bench, error_of, real_trial
 
 _LARGEST_ERROR = 0.2
@@ -27,49 +28,73 @@ def plan_capacity(case: Case, window: Window) -> list[Capacity]:
 
 
 def plan(history: History, window: Span) -> Capacity:
-    totals, schedule, coverage = history.totals, history.schedule, Coverage.of(history)
+    coverage = Coverage.of(history)
+    capacity = _checked(history, coverage, window)
+    sentences = [capacity.summary, *summary.basis(history, coverage, capacity.error)]
+    if capacity.trials and history.schedule and history.schedule.between(window.since, inf).changes:
+        sentences.append(summary.LIMITS_CHANGED)
+    return replace(capacity, summary=" ".join(sentences))
+
+
+def _checked(history: History, coverage: Coverage, window: Span) -> Capacity:
+    """Replays the real limits first, and goes on only if that comes close to the real waits."""
+    totals, schedule = history.totals, history.schedule
     capacity = Capacity(totals.scale_set, totals.jobs, "", usage=history.usage, replayed_jobs=coverage.replayed)
-
-    def ending(sentences: list[str]) -> Capacity:
-        return replace(capacity, summary=" ".join([*sentences, *summary.basis(history, coverage, capacity.error)]))
-
-    reasons = [summary.no_room(totals)] * _lacks_room(history)
+    doubts = [summary.no_room(totals)] if _lacks_room(totals) else []
     if not coverage.replayed:
-        return ending([summary.refusal(reasons or [summary.nothing_to_replay(history, coverage)])])
+        return _refused(capacity, doubts or [summary.nothing_to_replay(history, coverage)])
     real = real_trial(history, schedule.before(window.until) if schedule else None)
     capacity = replace(capacity, real=real)
     if not schedule:
-        unknown = "the limits are unknown: the data has neither the AutoscalingRunnerSet nor its listener's log"
-        return ending([summary.refusal([*reasons, unknown])])
+        return _refused(capacity, [*doubts, summary.UNKNOWN_LIMITS])
     delays = measure_delays(history.stretches, schedule)
     if not delays.start_ups:
-        return ending([summary.refusal([*reasons, "the data shows no runner's start-up from beginning to end"])])
+        return _refused(capacity, [*doubts, summary.UNKNOWN_START_UPS])
 
     bench = Bench(history, delays)
     replayed = replace(bench.trial(schedule), min_runners=real.min_runners, max_runners=real.max_runners)
     error = error_of(replayed, real, coverage.represented)
     capacity = replace(capacity, replayed=replayed, error=error)
-    reasons += ["the replay is off by more than a fifth"] * (error > _LARGEST_ERROR)
-    if coverage.left_out["unseen"] > (coverage.replayed + coverage.left_out["unseen"]) * _MOST_SHARE_UNSEEN:
-        reasons.append("too many waits are not recorded in full")
-    is_trusted = not reasons and coverage.started >= _LEAST_JOBS_FOR_TRIALS
-    reasons += [summary.too_few(coverage.started, _LEAST_JOBS)] * (coverage.started < _LEAST_JOBS)
-    reasons += ["the scale set has been deleted"] * totals.is_deleted
-    reasons += ["maxRunners is now 0, which pauses the scale set"] * (schedule.last.max_runners == 0)
-    if not is_trusted:
-        return ending([summary.refusal(reasons)])
+    if error > _LARGEST_ERROR:
+        doubts.append(summary.TOO_FAR_OFF)
+    # A job that waits for a slot leaves no trace of its own in the cluster, so the replay would call any limit right.
+    if coverage.lower_bounds > coverage.replayed * _MOST_SHARE_UNSEEN:
+        doubts.append(summary.LOWER_BOUNDS)
+    elif coverage.left_out["unseen"] > (coverage.replayed + coverage.left_out["unseen"]) * _MOST_SHARE_UNSEEN:
+        doubts.append(summary.TOO_MUCH_UNSEEN)
+    objections = _objections(totals, schedule.last, coverage)
+    if doubts or coverage.started < _LEAST_JOBS_FOR_TRIALS:
+        return _refused(capacity, doubts + objections)
 
-    burst = usual_burst(bench.loads)
-    trials, best = explore(lambda limits: bench.trial(Schedule(limits)), schedule.last, burst, coverage.represented)
+    trials, best = explore(bench.under, schedule.last, usual_burst(bench.loads), coverage.represented)
     capacity = replace(capacity, trials=trials)
-    if reasons or not best:
-        return ending([summary.refusal(reasons) if reasons else summary.no_change()])
-    now = bench.trial(Schedule(schedule.last))
+    if objections:
+        return _refused(capacity, objections)
+    return _advised(capacity, history, best, bench.under(schedule.last))
+
+
+def _lacks_room(totals: Totals) -> bool:
+    lost = totals.unplaced_seconds + totals.refused_seconds
+    return lost > (lost + totals.sound_seconds) * _MOST_SHARE_WITHOUT_ROOM
+
+
+def _objections(totals: Totals, current: Limits, coverage: Coverage) -> list[str]:
+    """Why even a true replay would not justify a change."""
+    holds = {
+        summary.too_few(coverage.started, _LEAST_JOBS): coverage.started < _LEAST_JOBS,
+        summary.DELETED: totals.is_deleted,
+        summary.PAUSED: current.max_runners == 0,
+    }
+    return [reason for reason, is_true in holds.items() if is_true]
+
+
+def _refused(capacity: Capacity, reasons: list[str]) -> Capacity:
+    return replace(capacity, summary=summary.refusal(reasons))
+
+
+def _advised(capacity: Capacity, history: History, best: Trial | None, now: Trial) -> Capacity:
+    if not best:
+        return replace(capacity, summary=summary.NO_CHANGE)
     saved = round(now.waited_seconds - best.waited_seconds, 1)
-    capacity = replace(capacity, recommendation=Recommendation(best, saved, summary.values(best, totals)))
-    return ending(summary.advice(best, now, history))
-
-
-def _lacks_room(history: History) -> bool:
-    lost = history.totals.unplaced_seconds + history.totals.refused_seconds
-    return lost > (lost + history.totals.sound_seconds) * _MOST_SHARE_WITHOUT_ROOM
+    recommendation = Recommendation(best, saved, summary.values(best, history.totals))
+    return replace(capacity, summary=" ".join(summary.advice(best, now, history)), recommendation=recommendation)

@@ -1,5 +1,6 @@
 """Chooses the stretches of time to replay, where a window has too many jobs to replay them all."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +10,7 @@ MOST_JOBS = 30_000  # of one review, over all its scale sets
 _HOUR = 3600
 _LEAST_ALLOWANCE = 300
 _LEAST_DRAWS = 6
+_TILTS = [step / 100 for step in range(-100, 101)]
 _ROUNDS = 3  # of handing what the sure choices leave over to the rest
 
 
@@ -112,6 +114,19 @@ def _draw(blocks: list[_Block], chances: list[float]) -> list[tuple[_Block, floa
         if reached >= step:
             drawn.append((block, 1 / chance))
             reached -= step
-    # The weights are made to add up to the jobs that they stand for.
-    scale = sum(block.sound_jobs for block, _ in rest) / sum(block.sound_jobs * weight for block, weight in drawn)
-    return sure + [(block, weight * scale) for block, weight in drawn]
+    return sure + _calibrated(drawn, [block for block, _ in rest])
+
+
+def _calibrated(drawn: list[tuple[_Block, float]], population: list[_Block]) -> list[tuple[_Block, float]]:
+    """Tilts the weights towards long waits or short ones, until they add up to the real jobs and the real waiting."""
+    jobs, seconds = sum(block.sound_jobs for block in population), sum(block.sound_seconds for block in population)
+
+    def tilted(power: float) -> list[tuple[_Block, float]]:
+        weighted = [(one, weight * (1 + one.sound_seconds / one.sound_jobs) ** power) for one, weight in drawn]
+        scale = jobs / sum(one.sound_jobs * weight for one, weight in weighted)
+        return [(one, weight * scale) for one, weight in weighted]
+
+    def waiting(power: float) -> float:
+        return sum(one.sound_seconds * weight for one, weight in tilted(power))
+
+    return tilted(_TILTS[bisect_left(_TILTS, seconds, hi=len(_TILTS) - 1, key=waiting)])

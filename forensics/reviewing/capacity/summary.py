@@ -8,6 +8,20 @@ from forensics.reviewing.capacity.coverage import Coverage
 from forensics.reviewing.capacity.history import History, Totals
 from forensics.times import format_duration
 
+NO_CHANGE = (
+    "The limits are right as they are: no other setting saves much waiting or many idle runners, "
+    f"if an idle runner-hour is worth {WAITING_WORTH_AN_IDLE_HOUR // 60} minutes of waiting."
+)
+LIMITS_CHANGED = "The limits have changed since the window began, and other settings are compared with the latest."
+# Reasons for a refusal.
+UNKNOWN_LIMITS = "the limits are unknown: the data has neither the AutoscalingRunnerSet nor its listener's log"
+UNKNOWN_START_UPS = "the data shows no runner's start-up from beginning to end"
+TOO_FAR_OFF = "the replay is off by more than a fifth"
+LOWER_BOUNDS = "the waits are known only as lower bounds without GitHub's job list"
+TOO_MUCH_UNSEEN = "too many waits are not recorded in full"
+DELETED = "the scale set has been deleted"
+PAUSED = "maxRunners is now 0, which pauses the scale set"
+
 _DAY_SECONDS = 24 * 3600
 _NOTABLE_SHARE = 0.1
 _LEFT_OUT = {
@@ -70,13 +84,6 @@ def values(best: Trial, totals: Totals) -> str:
     return f"{warning * totals.updates_eventually}minRunners: {best.min_runners}\n{most}"
 
 
-def no_change() -> str:
-    return (
-        "The limits are right as they are: no other setting saves much waiting or many idle runners, "
-        f"if an idle runner-hour is worth {WAITING_WORTH_AN_IDLE_HOUR // 60} minutes of waiting."
-    )
-
-
 def refusal(reasons: list[str]) -> str:
     return f"Nothing is recommended, because {', and because '.join(reasons)}."
 
@@ -116,11 +123,8 @@ def basis(history: History, coverage: Coverage, error: float | None) -> list[str
         if coverage.left_out[standing] and not (standing == "earlier" and (history.is_sampled or coverage.replayed))
     ]
     if left_out and (coverage.replayed or set(coverage.left_out) != {"fault"}):
-        sentences.append(
-            f"{'Of those stretches, it' if history.is_sampled else 'It'} leaves out {', '.join(left_out)}."
-        )
-    if coverage.lower_bounds > coverage.replayed * _NOTABLE_SHARE:
-        sentences.append("Without GitHub's record of a job, its wait counts from when the listener heard of it.")
+        where = " in those stretches" if history.is_sampled else ""
+        sentences.append(f"The replay leaves out {' and '.join(left_out)}{where}.")
     return sentences
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import chain, compress
+from math import inf
 
 from forensics.review.capacity import Trial
 from forensics.reviewing.capacity.delays import Delays, loads_of, takes_part
@@ -26,6 +27,9 @@ class Bench:
         self._counted = [[job.standing == "counts" for job in jobs if takes_part(job)] for _, jobs in history.stretches]
         self._tried: dict[Schedule, Trial] = {}
 
+    def under(self, limits: Limits) -> Trial:
+        return self.trial(Schedule(limits))
+
     def trial(self, schedule: Schedule) -> Trial:
         if schedule not in self._tried:
             self._tried[schedule] = self._trial(schedule)
@@ -37,7 +41,7 @@ class Bench:
         samples = []
         for (stretch, _), load, counted in zip(self._history.stretches, self.loads, self._counted, strict=True):
             first_arrival = load.jobs[0].arrives if load.jobs else load.since
-            waits, idle_seconds = replay(load, schedule.between(min(first_arrival, load.since), float("inf")))
+            waits, idle_seconds = replay(load, schedule.between(min(first_arrival, load.since), inf))
             idle += stretch.weight * (idle_seconds - schedule.spare_seconds(load.since, load.until))
             samples.append((stretch.weight, list(compress(waits, counted))))
         return summed_up(schedule.last, samples, max(0, idle))
