@@ -250,6 +250,12 @@ def test_a_window_that_begins_in_a_backlog_starts_with_that_backlog(store):
     assert capacity.error < 0.05
 
 
+def test_a_window_within_a_backlog_has_nothing_to_replay(store):
+    capacity = planned(store, Window(at(1800), at(1810)), scale_set="tight")["tight"]
+    assert capacity.jobs == 5
+    assert capacity.summary == "Nothing is recommended, because every job was queued before the window began."
+
+
 def test_a_scale_set_narrows_the_answer_and_a_repository_does_not(store, fleet):
     assert planned(store, scale_set="cold", repository="acme/other") == {"cold": fleet["cold"]}
 

@@ -28,7 +28,6 @@ _LEFT_OUT = {
     "fault": "held up by a fault or its backlog",
     "unseen": "whose wait the recording does not show in full",
     "withheld": "that GitHub kept back",
-    "earlier": "queued before the window",
 }
 
 
@@ -103,6 +102,8 @@ def nothing_to_replay(history: History, coverage: Coverage) -> str:
         return "no job asked for a runner"
     if set(coverage.left_out) - {"earlier"} <= {"fault"} and (coverage.left_out["fault"] or history.is_sampled):
         return "a fault held up every job, and no capacity cures that"
+    if set(coverage.left_out) == {"earlier"}:
+        return "every job was queued before the window began"
     return "no job's wait can be replayed"
 
 
@@ -120,9 +121,9 @@ def basis(history: History, coverage: Coverage, error: float | None) -> list[str
     left_out = [
         f"{_jobs(coverage.left_out[standing])} {words}"
         for standing, words in _LEFT_OUT.items()
-        if coverage.left_out[standing] and not (standing == "earlier" and (history.is_sampled or coverage.replayed))
+        if coverage.left_out[standing]
     ]
-    if left_out and (coverage.replayed or set(coverage.left_out) != {"fault"}):
+    if left_out and (coverage.replayed or set(coverage.left_out) - {"earlier"} != {"fault"}):
         where = " in those stretches" if history.is_sampled else ""
         sentences.append(f"The replay leaves out {' and '.join(left_out)}{where}.")
     return sentences
