@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -42,7 +42,16 @@ class _StandardInput(io.RawIOBase):
 
 
 def find_sources(paths: list[str]) -> list[Source]:
-    return [source for path in paths for source in _sources_at(path)]
+    return _told_apart([source for path in paths for source in _sources_at(path)])
+
+
+def _told_apart(sources: list[Source]) -> list[Source]:
+    """Where two files would share a name, as a/values.yaml and b/values.yaml, all are named from a common folder."""
+    files = {one.path: one.name for one in sources if one.path}
+    if len(set(files.values())) == len(files):
+        return sources
+    root = os.path.commonpath(list(files))
+    return [replace(one, name=printable(os.path.relpath(one.path, root))) if one.path else one for one in sources]
 
 
 def is_clutter(name: str) -> bool:

@@ -129,8 +129,8 @@ def _released(node: Node, chart: str, release: _Release) -> Document:
             place("version", written.line, "targetRevision" if "targetRevision" in members else "version")
         )
     is_partial = bool(helm.keys() & _ELSEWHERE_KEYS) or not all(isinstance(part.value, dict) for part in given)
-    facts = {"isRelease": True, "isPartial": is_partial, "chartVersion": version[1] if version else None}
-    return _object(chart, settings, release) | facts
+    exact = version[1] if version else None
+    return _object(chart, settings, release, isRelease=True, isPartial=is_partial, chartVersion=exact)
 
 
 def _parts(values: Node) -> Iterator[Node]:
@@ -163,12 +163,10 @@ def _settings(node: Node, chart: str) -> _Values:
     return _Values({key: member.value for key, member in kept.items()}, places)
 
 
-def _object(chart: str, settings: _Values, release: _Release) -> Document:
+def _object(chart: str, settings: _Values, release: _Release, **facts: object) -> Document:
     namespace = text_of(settings.values.get("namespaceOverride")) or release.namespace
     return {
         "metadata": {"name": release.name, "namespace": namespace},
-        "chart": chart,
-        "path": release.key,
-        "values": settings.values,
+        "spec": {"chart": chart, "path": release.key, "values": settings.values, **facts},
         "places": settings.places,
     }

@@ -12,7 +12,8 @@ on_nodes AS (
     SELECT settings_id, value AS mark, if(trace.scale_set IS NULL, possible(), likely()) AS certainty, quotation
     FROM configured_scale_sets AS one
     JOIN standing_traces AS trace
-        ON may_be_same(one.cluster, trace.cluster) AND if(trace.scale_set IS NULL, NOT has_had_pod, trace.scale_set = one.scale_set)
+        ON may_be_same(one.cluster, trace.cluster)
+        AND if(trace.scale_set IS NULL, NOT has_had_pod, trace.scale_set = namespace || '/' || name)
     WHERE topic = 'node-mark'
 )
 

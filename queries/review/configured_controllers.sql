@@ -44,16 +44,16 @@ of_present_workloads AS (
 of_values AS (
     SELECT
         settings_id, cluster, namespace, origin, false AS is_installed,
-        ':' || nullif(body ->> '$.values.image.tag', '') AS image,
-        body ->> 'chartVersion' AS chart_version,
+        ':' || nullif(body ->> '$.spec.values.image.tag', '') AS image,
+        body ->> '$.spec.chartVersion' AS chart_version,
         quote_setting(origin, 'version', chart_version) AS chart_quotation,
         quote_setting(origin, 'image.tag', image[2:]) AS image_quotation,
-        coalesce(body ->> '$.values.flags.updateStrategy', if((body ->> 'isPartial') = 'true', NULL, 'immediate')) AS update_strategy,
+        coalesce(body ->> '$.spec.values.flags.updateStrategy', if((body ->> '$.spec.isPartial') = 'true', NULL, 'immediate')) AS update_strategy,
         quote_setting(origin, 'flags.updateStrategy', update_strategy) AS strategy_quotation,
-        nullif(body ->> '$.values.flags.watchSingleNamespace', '') AS watched_namespace,
-        body -> '$.values.env' AS env, 'env' AS env_path
+        nullif(body ->> '$.spec.values.flags.watchSingleNamespace', '') AS watched_namespace,
+        body -> '$.spec.values.env' AS env, 'env' AS env_path
     FROM standing_settings
-    WHERE kind = 'HelmValues' AND (body ->> 'chart') = 'gha-runner-scale-set-controller'
+    WHERE kind = 'HelmValues' AND (body ->> '$.spec.chart') = 'gha-runner-scale-set-controller'
 ),
 
 of_logs AS (

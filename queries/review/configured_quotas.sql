@@ -27,7 +27,7 @@ in_scope AS (
 
 of_objects AS (
     SELECT
-        settings_id, policy_id::VARCHAR AS quota_id, name AS quota, key, figures[key] AS hard,
+        settings_id, concat_ws('/', namespace, policy_id) AS quota_id, name AS quota, key, figures[key] AS hard,
         if(is_sure, confirmed(), likely()) AS certainty, quote_setting(origin, 'spec.hard.' || key, hard) AS quotation
     FROM (SELECT *, unnest(map_keys(figures)) AS key FROM in_scope)
 ),

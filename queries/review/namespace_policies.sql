@@ -1,7 +1,8 @@
 -- One row per scale set and each ResourceQuota or LimitRange that applies to it.
 WITH candidates AS (
     SELECT
-        holder.settings_id, policy.settings_id AS policy_id, policy.kind, policy.name, policy.namespace, policy.origin, policy.body,
+        holder.settings_id, policy.settings_id AS policy_id, policy.kind, policy.name, policy.origin, policy.body,
+        coalesce(policy.namespace, holder.namespace) AS namespace,
         (holder.namespace = policy.namespace) IS TRUE AS is_sure
     FROM scale_set_holders AS holder
     JOIN standing_settings AS policy ON may_be_same(holder.cluster, policy.cluster) AND may_be_same(holder.namespace, policy.namespace)

@@ -17,6 +17,13 @@ of_containers AS (
     GROUP BY ALL
 ),
 
+-- What the pod states for itself replaces the sum of its containers.
+of_pods AS (
+    SELECT settings_id, resource, thousandths(pod ->> ('$.resources.' || resource)) AS amount
+    FROM scale_set_holders, (VALUES ('requests.cpu'), ('requests.memory'), ('limits.cpu'), ('limits.memory')) AS own (resource)
+    WHERE amount IS NOT NULL
+),
+
 claims AS (
     SELECT settings_id, unnest(pod -> '$.volumes[*].ephemeral.volumeClaimTemplate.spec') AS claim FROM scale_set_holders
 ),
@@ -42,6 +49,9 @@ of_counts AS (
 )
 
 SELECT settings_id, resource, sum(amount) AS amount
-FROM (FROM of_containers UNION ALL BY NAME FROM of_claims UNION ALL BY NAME FROM of_counts)
+FROM (
+    FROM of_containers ANTI JOIN of_pods USING (settings_id, resource)
+    UNION ALL BY NAME FROM of_pods UNION ALL BY NAME FROM of_claims UNION ALL BY NAME FROM of_counts
+)
 WHERE resource IS NOT NULL AND amount > 0
 GROUP BY ALL

@@ -19,9 +19,9 @@ of_values AS (
         settings_id, cluster, rendered.namespace, rendered.name, false AS is_installed,
         struct_update(origin, places := rendered.places) AS origin,
         spec::JSON AS spec,
-        body ->> 'chartVersion' AS chart_version,
+        body ->> '$.spec.chartVersion' AS chart_version,
         quote_setting(origin, 'version', chart_version) AS chart_quotation,
-        (body ->> 'isPartial') IS DISTINCT FROM 'true' OR json_exists(body, '$.values.template') AS is_whole
+        (body ->> '$.spec.isPartial') IS DISTINCT FROM 'true' OR json_exists(body, '$.spec.values.template') AS is_whole
     FROM rendered_values AS rendered JOIN standing_settings USING (settings_id)
 ),
 

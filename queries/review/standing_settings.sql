@@ -7,7 +7,7 @@ WITH revisions_so_far AS (
 latest AS (
     FROM revisions_so_far
     QUALIFY row_number() OVER (
-        PARTITION BY cluster, kind, namespace, name, if(uid IS NULL, concat(source, ':', line), NULL)
+        PARTITION BY cluster, kind, namespace, name, if(uid IS NULL, concat(source, ':', line, body), NULL)
         ORDER BY (time IS NULL) = is_about_now DESC, time DESC, resource_version DESC, source DESC, line DESC
     ) = 1
 )

@@ -55,10 +55,12 @@ command = "kubectl describe resourcequota -n {namespace}"
 */
 WITH demands AS (
     SELECT
-        quota.*, min_runners, max_runners, origin, update_strategy, arc_version, coalesce(scale_set, settings_id::VARCHAR) AS sharer,
-        floor(allowed / per_runner)::BIGINT AS room
+        quota.*, min_runners, max_runners, origin, update_strategy, arc_version,
+        -- helm template calls every release this, unless it is given a name.
+        coalesce(nullif(scale_set, 'release-name'), settings_id::VARCHAR) AS sharer,
+        try_cast(floor(allowed / per_runner) AS INTEGER) AS room
     FROM configured_quotas AS quota JOIN configured_scale_sets USING (settings_id)
-    WHERE per_runner > 0 AND max_runners IS DISTINCT FROM 0
+    WHERE per_runner > 0 AND room IS NOT NULL AND max_runners IS DISTINCT FROM 0
 ),
 
 -- Two files may describe one scale set.

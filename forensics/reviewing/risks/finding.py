@@ -30,6 +30,8 @@ def find_risks(case: Case) -> Risks:
         for rule, row in rows
         if row.get("settings_id") in by_id
     ]
+    if case.question.scale_set and not scale_sets:
+        return Risks(notes=[*skipped, f"No settings of {case.question.scale_set} were found; check --scale-set."])
     has_controller = bool(case.query("SELECT 1 FROM configured_controllers").rows)
     return Risks(
         found=sorted(found, key=_gravity),

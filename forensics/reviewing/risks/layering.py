@@ -23,6 +23,20 @@ class ValuesFile:
         return text_of(self.values.get("runnerScaleSetName")) or text_of(dig(self.body, "metadata", "name"))
 
     @property
+    def has_url(self) -> bool:
+        return bool(self.values.get("githubConfigUrl"))
+
+    @property
+    def is_release(self) -> bool:
+        """Such as an Argo CD Application, which says for itself what its values are."""
+        return bool(dig(self.body, "spec", "isRelease"))
+
+    @property
+    def place(self) -> tuple[str | None, str]:
+        """Only values of one cluster, and under the same key of an umbrella chart, can belong together."""
+        return self.cluster, dig(self.body, "spec", "path")
+
+    @property
     def folder(self) -> PurePosixPath:
         return PurePosixPath(self.source).parent
 
@@ -39,14 +53,9 @@ def layered(files: list[ValuesFile]) -> list[ValuesFile]:
 
 
 def _base_of(file: ValuesFile, files: list[ValuesFile]) -> ValuesFile | None:
-    if file.values.get("githubConfigUrl") or file.body.get("isRelease"):
+    if file.is_release or file.has_url:
         return None
-    bases = [
-        other
-        for other in files
-        if other.values.get("githubConfigUrl") and not other.body.get("isRelease")
-        if (other.cluster, other.body.get("path")) == (file.cluster, file.body.get("path"))
-    ]
+    bases = [other for other in files if other.has_url and not other.is_release and other.place == file.place]
     for folder in (file.folder, *file.folder.parents):
         if near := [base for base in bases if base.folder == folder]:
             return near[0] if len(near) == 1 else None

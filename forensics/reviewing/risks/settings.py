@@ -13,7 +13,7 @@ from forensics.times import now
 
 _VALUES_FILES = f"""
 SELECT settings_id, cluster, origin.source, body FROM standing_settings
-WHERE kind = 'HelmValues' AND (body ->> 'chart') = {literal(SCALE_SET)}
+WHERE kind = 'HelmValues' AND (body ->> '$.spec.chart') = {literal(SCALE_SET)}
 ORDER BY settings_id"""
 _RENDERED_TYPES = {
     "settings_id": "BIGINT",
@@ -36,7 +36,7 @@ def offer_settings(case: Case) -> list[ValuesFile]:
 def _values_file(settings_id: int, cluster: str | None, source: str, text: str) -> ValuesFile:
     body = json.loads(text)
     places = [place | {"source": source} for place in list_of(body.get("places"))]
-    return ValuesFile(settings_id, cluster, source, body, body.get("values") or {}, places)
+    return ValuesFile(settings_id, cluster, source, body, dig(body, "spec", "values") or {}, places)
 
 
 def _rendered(file: ValuesFile) -> Row:

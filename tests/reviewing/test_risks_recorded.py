@@ -1,0 +1,108 @@
+"""Risks in recordings of real ARC, a team's own risks, and `review --check` on a pull request's files."""
+
+import json
+from datetime import timedelta
+
+import pytest
+
+from forensics.analysis.case import open_case
+from forensics.analysis.database import query
+from forensics.analysis.digests import periods
+from forensics.question import Question
+from forensics.reviewing.risks.finding import find_risks
+from forensics.store.location import Store
+from tests.analysis.recordings import FOLDER, load, retimed, start_of, write
+from tests.in_process import run
+
+OWN = """/*
+title = "Too many runners"
+cause = "{cause}"
+summary = "{{scale_set}} may have {{max_runners}} runners."
+*/
+{sql}
+"""
+OVER_FIVE = """
+SELECT settings_id, max_runners, 'likely' AS confidence, [quote_setting(origin, 'maxRunners', max_runners)] AS evidence
+FROM configured_scale_sets WHERE max_runners > 5"""
+
+
+def risks_in(store, **question):
+    with open_case(store, Question(**question)) as case:
+        return find_risks(case)
+
+
+def found(risks):
+    return [(risk.risk, risk.scale_set, risk.confidence) for risk in risks.found]
+
+
+@pytest.fixture(scope="module")
+def deadlock(sample_store):
+    return Store.at(sample_store("deadlock"))
+
+
+def test_the_deadlock_is_foreseen_from_the_settings_of_the_moment(deadlock):
+    [(began,)] = query(deadlock, "SELECT min(started_at) FROM incidents WHERE cause = 'listener-deadlock'").rows
+    before = risks_in(deadlock, until=began - timedelta(seconds=5), context="prod")
+    assert found(before) == [("listener-deadlock", "ci/build", "confirmed")]
+    assert all(quotation.time < began for quotation in before.found[0].evidence)
+    assert before.found[0].fix[1].command.startswith("kubectl --context prod get pods -n arc-systems ")
+    assert risks_in(deadlock, until=began - timedelta(days=1)).examined == []
+
+
+def test_a_healthy_installation_has_no_risk(sample_store):
+    risks = risks_in(Store.at(sample_store("healthy")))
+    assert (risks.found, risks.examined) == ([], ["the controller", "ci/build"])
+
+
+def test_a_fleet_is_judged_by_its_last_settings_wherever_its_periods_are_cut(tmp_path, monkeypatch):
+    monkeypatch.setattr(periods, "MOST_SHARED_ROWS", 0)
+    rows = load(FOLDER / "fleet-b")
+    store = write(tmp_path / "store", retimed(rows, start_of(rows).replace(minute=55)))
+    with open_case(store, Question()) as case:
+        assert len(case.reading.ledger.periods) > 1
+        risks = find_risks(case)
+    assert found(risks) == [
+        ("listener-deadlock", "ci/arc-runner-set", "confirmed"),
+        ("listener-deadlock", "ci/e2e", "confirmed"),
+        ("quota-too-small", "restricted/scan", "likely"),  # only its refusals show the quota
+    ]
+    assert not [name for name in risks.examined if name.endswith("/build-large")]  # it was deleted
+    assert found(risks_in(store, scale_set="e2e")) == [("listener-deadlock", "ci/e2e", "confirmed")]
+    assert risks_in(store, scale_set="nowhere").examined == []
+
+
+def test_a_teams_risk_is_found_and_its_faulty_ones_are_skipped(deadlock, tmp_path):
+    (folder := tmp_path / "rules" / "risks").mkdir(parents=True)
+    (tmp_path / "private.csv").write_text("a\n1\n")
+    files = {
+        "too-many": ("max-runners-reached", OVER_FIVE),
+        "listener-deadlock": ("listener-deadlock", f"{OVER_FIVE} AND false"),
+        "no-cause": ("gremlins", OVER_FIVE),
+        "no-column": ("oom-killed", "SELECT 'likely' AS confidence"),
+        "odd-confidence": ("oom-killed", OVER_FIVE.replace("likely", "sure")),
+        "odd-evidence": ("oom-killed", "SELECT 'likely' AS confidence, ['a line'] AS evidence"),
+        "reads-a-file": ("oom-killed", f"SELECT 'likely' AS confidence, [] AS evidence FROM '{tmp_path}/private.csv'"),
+        "writes": ("oom-killed", "DROP TABLE configured_scale_sets"),
+    }
+    for name, (cause, sql) in files.items():
+        (folder / f"{name}.sql").write_text(OWN.format(cause=cause, sql=sql))
+    risks = risks_in(deadlock, rules=(folder.parent,))
+    assert [(risk.risk, risk.summary) for risk in risks.found] == [("too-many", "ci/build may have 6 runners.")]
+    skipped = {note.split()[2] for note in risks.notes if "was skipped" in note}
+    assert skipped == {f"{name}.sql" for name in list(files)[2:]}
+
+
+def test_check_fails_a_pull_request_that_invites_the_deadlock(tmp_path):
+    files = {
+        "arc/values.yaml": "USER-SUPPLIED VALUES:\nflags:\n  updateStrategy: eventual\n",
+        "lint/values.yaml": '{"githubConfigUrl": "https://github.com/acme", "minRunners": 0}',
+        "build/values.yaml": '{"githubConfigUrl": "https://github.com/acme", "minRunners": 1}',
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(text)
+    said = run("review", *(f"--from={name}" for name in files), "--check", "--format", "json", code=3)
+    [risk] = json.loads(said.stdout)["risks"]
+    assert risk["cause"] == "listener-deadlock"
+    cited = [(one["source"], one["line"]) for one in risk["evidence"]]
+    assert cited == [("arc/values.yaml", 3), ("build/values.yaml", 1)]
