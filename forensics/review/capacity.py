@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal
+
+Outcome = Literal["change", "keep", "no-room", "unsure"]
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Capacity:
     scale_set: str
     jobs: int
     summary: str  # what to set and what that gains, or why nothing is recommended
+    outcome: Outcome = "unsure"  # "no-room" means that the nodes or a quota are the limit
     real: Trial | None = None  # as measured, without the time lost to faults
     replayed: Trial | None = None  # the real settings, replayed
     error: float | None = None  # how far the replay is from the real waits: 0.2 is a fifth

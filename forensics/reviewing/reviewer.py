@@ -10,7 +10,7 @@ from forensics.review.costs import Costs
 from forensics.review.whole import Review
 from forensics.review.window import Window
 from forensics.reviewing.capacity.planning import plan_capacity
-from forensics.reviewing.changes import best_changes
+from forensics.reviewing.changes import best_changes, with_replayed_remedies
 from forensics.reviewing.costs import count_costs
 from forensics.reviewing.risks.finding import find_risks
 from forensics.times import format_duration
@@ -34,6 +34,7 @@ def _review(case: Case, last: timedelta | None) -> Review:
         before = Window(since - window.length, since) if first < since < until else None
     costs = count_costs(case, window, before)
     capacity = plan_capacity(case, window) if window else []
+    costs = replace(costs, lost_time=with_replayed_remedies(costs.lost_time, capacity))
     risks = find_risks(case)
     notes = [*question.notes, *case.reading.skipped_rules, *case.reading.damage_notes, *_caveats(case, costs)]
     if before and (known := before.until - first) < before.length * _NEARLY_ALL:

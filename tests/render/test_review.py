@@ -39,7 +39,7 @@ def test_every_format_says_the_same(rendered):
         "17000000042",
         "Rotate the secret in place.",
         "Gone since the period before: oom-killed on ci/web (1m 0s).",
-        "250 jobs, replay off by 7%",
+        "The replay misses by 7%.",
         LIMITS,
         "It keeps idle runners. The same goes for ci/web.",
         "values.yaml:7",
@@ -69,6 +69,7 @@ def test_the_text_counts_what_it_leaves_to_verbose(as_text):
         capacity=[replace(capacity(name), recommendation=None) for name in names],
     )
     brief = as_text(many)
+    assert "14 of 14 scale sets could be replayed, and the replay misses their real waits by 7%." in brief
     assert "adds 4 more rows" in brief and "adds 11 more scale sets" in brief and names[-1] not in brief
     assert as_text(many, verbose=True).count(names[-1]) == 2
 

@@ -29,7 +29,8 @@ def capacity(scale_set="ci/docs", saved=900):
     return Capacity(
         scale_set,
         jobs=250,
-        summary="Two warm runners would shorten the waits.",
+        summary="Two warm runners would shorten the waits. The replay misses by 7%.",
+        outcome="change",
         real=real,
         replayed=replace(real, p95_seconds=280),
         error=0.07,

@@ -174,6 +174,7 @@ def test_spare_runners_go_only_where_nobody_waits_for_that(fleet):
 )
 def test_nothing_is_recommended_and_the_summary_says_why(fleet, name, words):
     assert fleet[name].recommendation is None
+    assert fleet[name].outcome == {"right": "keep", "crowded": "no-room"}.get(name, "unsure")
     assert words in fleet[name].summary
 
 

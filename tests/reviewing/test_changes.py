@@ -1,4 +1,8 @@
-from forensics.reviewing.changes import best_changes
+from dataclasses import replace
+
+import pytest
+
+from forensics.reviewing.changes import best_changes, with_replayed_remedies
 from tests.reviewing.examples import capacity, lost
 
 
@@ -26,3 +30,17 @@ def test_time_lost_at_a_limit_is_promised_once():
 
 def test_limits_that_only_save_idle_runners_give_no_time_back():
     assert best_changes([], [capacity(saved=-20)]) == []
+
+
+@pytest.mark.parametrize(
+    ("outcome", "remedy", "is_a_change"),
+    [("keep", "Leave the limits", False), ("no-room", "Add nodes", True), ("unsure", "Rotate", True)],
+)
+def test_the_remedy_for_time_at_a_limit_never_contradicts_the_replay(outcome, remedy, is_a_change):
+    replays = [replace(capacity("ci/docs"), outcome=outcome, recommendation=None)]
+    at_limit, other = with_replayed_remedies(
+        [lost("max-runners-reached", "ci/docs"), lost(scale_set="ci/docs")], replays
+    )
+    assert at_limit.fix[0].why.startswith(remedy)
+    assert other == lost(scale_set="ci/docs")
+    assert bool(best_changes([at_limit], replays)) == is_a_change

@@ -88,12 +88,13 @@ class _Comment:
         shown = self._some(words.by_interest(self._review.capacity))
         unfolded = max(1, sum(bool(one.recommendation) for one in shown))
         rest = md.folded("The other scale sets", [part for one in shown[unfolded:] for part in self._replay(one)])
-        return [*(part for one in shown[:unfolded] for part in self._replay(one)), *rest]
+        first = [part for one in shown[:unfolded] for part in self._replay(one)]
+        return [words.replays_made(self._review.capacity), *first, *rest] if shown else []
 
     def _replay(self, capacity: Capacity) -> list[str]:
         rows = words.trial_rows(capacity)
         return [
-            f"#### {_code(capacity.scale_set)} ({words.replay_facts(capacity)})",
+            f"#### {_code(capacity.scale_set)} ({wording.counted(capacity.jobs, 'job')})",
             _prose(capacity.summary),
             _table(words.TRIAL_COLUMNS, rows) if rows else "",
             md.block(capacity.recommendation.values.rstrip("\n"), "yaml") if capacity.recommendation else "",

@@ -83,12 +83,14 @@ class _Sheet:
     def _capacity(self) -> Lines:
         ranked = words.by_interest(self._review.capacity)
         shown = self._some(ranked, max(_MOST_SCALE_SETS, sum(bool(one.recommendation) for one in ranked)))
-        lines = [line for number, one in enumerate(shown) for line in [*[Text()] * bool(number), *self._replay(one)]]
+        lines = self._paragraph(words.replays_made(ranked))
+        for one in shown:
+            lines += [Text()] * bool(lines) + self._replay(one)
         more = wording.counted(len(ranked) - len(shown), "more scale set")
         return lines + self._paragraph(f"--verbose adds {more}." * (len(ranked) > len(shown)), "dim")
 
     def _replay(self, capacity: Capacity) -> Lines:
-        heading = Text.assemble(plain(capacity.scale_set, "bold"), f" ({words.replay_facts(capacity)})")
+        heading = Text.assemble(plain(capacity.scale_set, "bold"), f" ({wording.counted(capacity.jobs, 'job')})")
         lines = [*self._screen.paragraph(heading), *self._paragraph(capacity.summary)]
         if rows := words.trial_rows(capacity):
             lines += [Text.assemble("  ", line) for line in _table(words.TRIAL_COLUMNS, rows)]

@@ -159,8 +159,21 @@ def replay_facts(capacity: Capacity) -> str:
     return f"{counted(capacity.jobs, 'job')}, {error}"
 
 
+def replays_made(capacity: list[Capacity]) -> str:
+    """Only for several scale sets, since each one's own summary has its error."""
+    errors = sorted(one.error for one in capacity if one.error is not None)
+    if len(capacity) < 2 or not errors:
+        return ""
+    spread = " to ".join(dict.fromkeys([f"{errors[0]:.0%}", f"{errors[-1]:.0%}"]))
+    advised = sum(bool(one.recommendation) for one in capacity)
+    return (
+        f"The jobs of {len(errors):,} of {len(capacity):,} scale sets could be replayed, and the replay misses their "
+        f"real waits by {spread}. Other limits are recommended for {advised or 'none'}."
+    )
+
+
 def by_interest(capacity: list[Capacity]) -> list[Capacity]:
-    return sorted(capacity, key=lambda one: not one.recommendation)
+    return sorted(capacity, key=lambda one: (not one.recommendation, one.error is None and one.outcome == "unsure"))
 
 
 def risks_found(risks: Risks) -> str:

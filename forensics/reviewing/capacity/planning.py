@@ -40,7 +40,9 @@ def _checked(history: History, coverage: Coverage, window: Span) -> Capacity:
     """Replays the real limits first, and goes on only if that comes close to the real waits."""
     totals, schedule = history.totals, history.schedule
     capacity = Capacity(totals.scale_set, totals.jobs, "", usage=history.usage, replayed_jobs=coverage.replayed)
-    doubts = [summary.no_room(totals)] if _lacks_room(totals) else []
+    doubts = []
+    if _lacks_room(totals):
+        capacity, doubts = replace(capacity, outcome="no-room"), [summary.no_room(totals)]
     if not coverage.replayed:
         return _refused(capacity, doubts or [summary.nothing_to_replay(history, coverage)])
     real = real_trial(history, schedule.before(window.until) if schedule else None)
@@ -94,7 +96,8 @@ def _refused(capacity: Capacity, reasons: list[str]) -> Capacity:
 
 def _advised(capacity: Capacity, history: History, best: Trial | None, now: Trial) -> Capacity:
     if not best:
-        return replace(capacity, summary=summary.NO_CHANGE)
+        return replace(capacity, summary=summary.NO_CHANGE, outcome="keep")
     saved = round(now.waited_seconds - best.waited_seconds, 1)
     recommendation = Recommendation(best, saved, summary.values(best, history.totals))
-    return replace(capacity, summary=" ".join(summary.advice(best, now, history)), recommendation=recommendation)
+    advice = " ".join(summary.advice(best, now, history))
+    return replace(capacity, summary=advice, outcome="change", recommendation=recommendation)
