@@ -7,8 +7,10 @@ from pathlib import Path
 import typer.main
 
 from forensics.analysis.rules.catalogue import load_causes
+from forensics.analysis.rules.versions import ANY_VERSION
 from forensics.cli.app import with_commands
 from forensics.render.wording import labelled
+from forensics.reviewing.risks.catalogue import load_risks
 
 DOCS = Path(__file__).parent.parent / "docs"
 STAMP = "<!-- Generated from {} by `python -m tests.docs`. Change that, not this page. -->"
@@ -111,7 +113,23 @@ def fix_item(label, step):
     return f"- **{label}:** {text(step.why)}{warning}{values}{command}"
 
 
-PAGES = {"commands.md": commands_page, "causes.md": causes_page}
+def risks_page():
+    risks, _ = load_risks({cause.id for cause in load_causes().causes})
+    index = [(link(risk.id), text(risk.title), f"[`{risk.cause}`](causes.md#{risk.cause})") for risk in risks]
+    before, after = Path(__file__).with_name("risks_page.md").read_text(encoding="utf-8").split("THE RISKS")
+    parts = ["# Risks", STAMP.format("queries/risks/ and tests/risks_page.md"), before.strip()]
+    parts += [table(["Id", "What", "Invites"], index), *(part for risk in risks for part in risk_section(risk))]
+    return [*parts, after.strip()]
+
+
+def risk_section(risk):
+    steps = labelled([step.worded_for(ANY_VERSION) for step in risk.steps])
+    sources = ", ".join(f"[{number}]({address})" for number, address in enumerate(risk.references, 1))
+    about = f"**{text(risk.title)}.** {text(risk.explanation)} Sources: {sources}."
+    return [f"### {risk.id}", about, "\n".join(fix_item(*pair) for pair in steps)]
+
+
+PAGES = {"commands.md": commands_page, "causes.md": causes_page, "risks.md": risks_page}
 
 
 def page(name):

@@ -21,7 +21,7 @@ _POD_KEYS = {"template", "listenerTemplate", "proxy"}
 _CONTROLLER_FLAGS = {"updateStrategy", "watchSingleNamespace", "runnerMaxConcurrentReconciles"}
 _KEPT = {
     SCALE_SET: {*_SCALE_SET_SIGNS, *_POD_KEYS, "runnerGroup", "namespaceOverride"},
-    CONTROLLER: {"flags", "image", "env", "replicaCount", "namespaceOverride"},
+    CONTROLLER: {"flags", "updateStrategy", "image", "env", "replicaCount", "namespaceOverride"},
 }
 _CHART = re.compile(rf"(?:^|/)({CONTROLLER}|{SCALE_SET})$")
 # Where Argo CD, Flux, Kustomize, Helmfile and K3s put a release's values. The later ones win.
@@ -93,8 +93,12 @@ def _charts_of_values(values: Document, key: str) -> list[str]:
     """One file may serve both charts, since each ignores the other's keys."""
     flags, repository = values.get("flags"), text_of(dig(values, "image", "repository")) or ""
     signs = {
-        SCALE_SET: values.keys() & _SCALE_SET_SIGNS,
-        CONTROLLER: (isinstance(flags, dict) and flags.keys() & _CONTROLLER_FLAGS) or repository.endswith(CONTROLLER),
+        SCALE_SET: values.keys() & _SCALE_SET_SIGNS or (not key and "githubConfigSecret" in values),
+        CONTROLLER: (isinstance(flags, dict) and flags.keys() & _CONTROLLER_FLAGS)
+        or repository.endswith(CONTROLLER)
+        or (
+            key.endswith("manager.config") and "updateStrategy" in values
+        ),  # where the experimental chart has its flags
     }
     subchart = key.rpartition(".")[2]
     return [chart for chart, sign in signs.items() if sign or (chart == subchart and values.keys() & _KEPT[chart])]

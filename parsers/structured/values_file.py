@@ -13,7 +13,7 @@ from forensics.parsers.rows.records import Records
 from forensics.parsers.structured.helm_values import find_values
 
 _SIGN = re.compile(
-    "githubConfigUrl|runnerScaleSetName|m(?:in|ax)Runners|containerMode|updateStrategy|watchSingleNamespace"
+    "githubConfig(?:Url|Secret)|runnerScaleSetName|m(?:in|ax)Runners|containerMode|updateStrategy|watchSingleNamespace"
     "|runnerMaxConcurrentReconciles|gha-runner-scale-set|^(?:template|listenerTemplate|proxy):",
     re.MULTILINE,
 )
@@ -51,8 +51,12 @@ def _read_document(page: Page, span: range, records: Records) -> bool:
 
     try:
         node, skipped = load_leniently(lines, page.first_line + span.start, page.aliases, in_list=False)
-        found = find_values(node) if node and not skipped else []
+        found = find_values(node) if node else []
     except Refusal:
+        return False
+    if found and skipped:
+        line = page.first_line + span.start + skipped[0]
+        records.refusals.append(f"its Helm values are not valid YAML at line {line:,}, and are not checked; correct it")
         return False
     for values, line in found:
         records.add_values(values, line)

@@ -48,8 +48,9 @@ of_values AS (
         body ->> '$.spec.chartVersion' AS chart_version,
         quote_setting(origin, 'version', chart_version) AS chart_quotation,
         quote_setting(origin, 'image.tag', image[2:]) AS image_quotation,
-        coalesce(body ->> '$.spec.values.flags.updateStrategy', if((body ->> '$.spec.isPartial') = 'true', NULL, 'immediate')) AS update_strategy,
-        quote_setting(origin, 'flags.updateStrategy', update_strategy) AS strategy_quotation,
+        if(json_exists(body, '$.spec.values.updateStrategy'), 'updateStrategy', 'flags.updateStrategy') AS strategy_path,
+        coalesce(body ->> ('$.spec.values.' || strategy_path), if((body ->> '$.spec.isPartial') = 'true', NULL, 'immediate')) AS update_strategy,
+        quote_setting(origin, strategy_path, update_strategy) AS strategy_quotation,
         nullif(body ->> '$.spec.values.flags.watchSingleNamespace', '') AS watched_namespace,
         body -> '$.spec.values.env' AS env, 'env' AS env_path
     FROM standing_settings

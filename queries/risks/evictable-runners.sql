@@ -18,11 +18,12 @@ step = "now"
 why = """
 Tell autoscalers to leave runners alone, in the scale set's Helm values. An idle runner then keeps its node too. No annotation
 stops a drain, an upgrade or the loss of a spot node."""
-pod = '''
-metadata:
-  annotations:
-    karpenter.sh/do-not-disrupt: "true"
-    cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
+values = '''
+template:
+  metadata:
+    annotations:
+      karpenter.sh/do-not-disrupt: "true"
+      cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
 '''
 */
 WITH templates AS (

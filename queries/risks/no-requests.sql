@@ -28,14 +28,15 @@ text = "Up to {max_runners} of them may run at once."
 step = "now"
 only-with = "runner"
 why = "Request what a job uses, in the scale set's Helm values. These figures are only a start, and must fit on your nodes and in any quota."
-pod = '''
-spec:
-  containers:
-    - name: runner
-      resources:
-        requests:
-          cpu: "1"
-          memory: 2Gi
+values = '''
+template:
+  spec:
+    containers:
+      - name: runner
+        resources:
+          requests:
+            cpu: "1"
+            memory: 2Gi
 '''
 
 [[fix]]

@@ -33,10 +33,11 @@ why = "Remove readOnly from that volume's mount in the runner container."
 step = "now"
 only-with = "claim"
 why = "Set fsGroup in the scale set's Helm values, so that Kubernetes gives the volume to the runner's group."
-pod = '''
-spec:
-  securityContext:
-    fsGroup: 1001
+values = '''
+template:
+  spec:
+    securityContext:
+      fsGroup: 1001
 '''
 
 [[fix]]

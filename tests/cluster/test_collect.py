@@ -156,3 +156,18 @@ def test_a_full_disk_is_one_line_and_an_intact_store(cluster, namespace, collect
     assert running.said.splitlines()[-1].startswith("forensics: ")
     assert "full" in running.said.splitlines()[-1]
     assert stored.shown()[0] == "fits"
+
+
+def test_a_look_at_the_cluster_finds_a_quota_that_is_too_small(cluster, namespace, stored, forensics):
+    metadata = {"name": "budget", "namespace": namespace}
+    spec = {"maxRunners": 5, "template": {"spec": {"containers": [{"name": "runner"}]}}}
+    defaults = {"limits": [{"type": "Container", "default": {"cpu": "500m"}}]}
+    cluster.create(
+        {"apiVersion": "v1", "kind": "ResourceQuota", "metadata": metadata, "spec": {"hard": {"cpu": "2"}}},
+        {"apiVersion": "v1", "kind": "LimitRange", "metadata": metadata, "spec": defaults},
+        arc_object("AutoscalingRunnerSet", namespace, "build", spec=spec),
+    )
+    where = ("--kubeconfig", os.environ["FORENSICS_TEST_KUBECONFIG"], "-n", namespace, "--store", stored.path)
+    [risk] = json.loads(forensics("review", "--live", "--offline", "--format", "json", *where).stdout)["risks"]
+    assert (risk["cause"], risk["confidence"]) == ("pod-rejected", "confirmed")
+    assert [step["values"] for step in risk["fix"] if step["values"]] == ["maxRunners: 4"]

@@ -169,6 +169,11 @@ EXAMPLES = {
         ),
         "flux": ("confirmed", flux(CONTROLLER, "0.14.0", EVENTUAL), flux(SET, "0.14.0", values(minRunners=1))),
         "one-line": ("likely", json.dumps({"lint": values(), "arc": EVENTUAL, "build": values(minRunners=1)})),
+        "experimental": (
+            "likely",
+            {"controller": {"manager": {"config": EVENTUAL["flags"]}}},
+            {"scaleset": {"minRunners": 1}},
+        ),
         "one-file": ("likely", values(minRunners=1, **EVENTUAL)),
         "described": ("confirmed", eventual(), DESCRIBED),
         "logged": (

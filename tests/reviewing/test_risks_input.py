@@ -84,3 +84,15 @@ def test_values_are_stored_as_their_settings_and_without_their_secrets(tmp_path,
 def test_other_text_is_not_taken_for_values(tmp_path, text):
     stored = imported(tmp_path, text)
     assert not stored.rows("objects") and text.splitlines()[-1] in "\n".join(stored.texts())
+
+
+def test_a_file_of_only_the_secret_leaves_nothing_of_it(tmp_path):
+    stored = imported(tmp_path, "githubConfigSecret:\n  our_key: plum\n")
+    assert "plum" not in str([stored.rows("objects"), stored.rows("logs")])
+
+
+def test_values_that_are_no_yaml_are_not_passed_over_in_silence(tmp_path):
+    (tmp_path / "values.yaml").write_text("minRunners: 2\ntemplate:\n    spec: {}\n  metadata: {}\n")
+    with Intake(Store.at(str(tmp_path / "store"))) as intake:
+        [result] = import_paths(["values.yaml"], intake)
+    assert "not valid YAML at line 4" in result.problem

@@ -12,6 +12,7 @@ from forensics.question import Question
 from forensics.reviewing.risks.finding import find_risks
 from forensics.store.location import Store
 from tests.analysis.recordings import FOLDER, load, retimed, start_of, write
+from tests.docs import DOCS
 from tests.in_process import run
 
 OWN = """/*
@@ -86,6 +87,7 @@ def test_a_teams_risk_is_found_and_its_faulty_ones_are_skipped(deadlock, tmp_pat
     }
     for name, (cause, sql) in files.items():
         (folder / f"{name}.sql").write_text(OWN.format(cause=cause, sql=sql))
+    (folder / "documented.sql").write_text((DOCS / "risks.md").read_text().split("```sql")[1].split("```")[0])
     risks = risks_in(deadlock, rules=(folder.parent,))
     assert [(risk.risk, risk.summary) for risk in risks.found] == [("too-many", "ci/build may have 6 runners.")]
     skipped = {note.split()[2] for note in risks.notes if "was skipped" in note}

@@ -43,6 +43,7 @@ class ValuesFile:
 
 def layered(files: list[ValuesFile]) -> list[ValuesFile]:
     """A file without githubConfigUrl is laid over the nearest one that has it, if that is only one."""
+    files = [file for file in files if file.values or file.is_release]  # some hold only the secret
     bases = {file.settings_id: _base_of(file, files) for file in files}
     whole = [_laid_over(base, file) if (base := bases[file.settings_id]) else file for file in files]
     # A base stands for no scale set of its own, unless it names one that nothing laid over it takes.
