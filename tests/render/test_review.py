@@ -55,6 +55,12 @@ def test_settings_alone_get_no_word_of_jobs(rendered):
     assert not [word for word in ("what it cost", "period before", "no job") if word in said]
 
 
+def test_no_risk_of_an_unnamed_scale_set_hides_behind_another(rendered):
+    found = [replace(risk(None), summary=f"The runners of {name} idle.") for name in ("a.yaml", "b.yaml")]
+    said = rendered(review(risks=replace(review().risks, found=[risk(), *found])))
+    assert "The runners of a.yaml idle." in said and "The runners of b.yaml idle." in said
+
+
 def test_a_step_never_comes_without_its_warning(as_text):
     only_mending = replace(review().costs, lost_time=[lost(fix=[])])
     assert "Remedy: Create the secret. Warning: Running jobs may die." in as_text(

@@ -188,9 +188,10 @@ def risks_found(risks: Risks) -> str:
 
 def alike(risks: list[Risk]) -> list[list[Risk]]:
     """A fleet's scale sets mostly share their settings, so one risk is told once for all of them."""
-    groups: dict[tuple[str, str], list[Risk]] = defaultdict(list)
+    groups: dict[tuple[str, str, str], list[Risk]] = defaultdict(list)
     for risk in risks:
-        groups[risk.risk, risk.confidence].append(risk)
+        unnamed = "" if risk.scale_set else risk.summary  # only its own summary says whose it is
+        groups[risk.risk, risk.confidence, unnamed].append(risk)
     return list(groups.values())
 
 
