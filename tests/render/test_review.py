@@ -43,6 +43,7 @@ def test_every_format_says_the_same(rendered):
         LIMITS,
         "It keeps idle runners. The same goes for ci/web.",
         "values.yaml:7",
+        "confirmed",
         "updateStrategy: immediate",
         "GitHub did not answer.",
     ):

@@ -106,7 +106,7 @@ class _Sheet:
     def _risk(self, group: list[Risk]) -> Lines:
         screen, risk = self._screen, group[0]
         style = "bold" if risk.confidence == "possible" else "bold yellow"
-        lines = screen.row("Risk", Text.assemble(plain(risk.title, style), plain(f" ({risk.confidence})")))
+        lines = screen.row("Risk", Text.assemble(plain(risk.title, style), f" ({risk.confidence})"))
         lines += screen.row("", f"{risk.summary} {words.also_on(group)}") + screen.row("Invites", risk.cause)
         for number, quote in enumerate(self._some(risk.evidence, _MOST_QUOTES)):
             lines += screen.row("" if number else "Evidence", quote.text, most_rows=WHOLE if self._verbose else 3)
