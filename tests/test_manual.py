@@ -52,7 +52,7 @@ def follow(text, execute=in_this_process):
         read_to = block.end()
         if named := FILE_NAMED.search(lead_in):
             path = Path(named[1])
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("a", encoding="utf-8") as file:
                 file.write(block["body"])
         elif block["language"] == "console":
@@ -100,6 +100,10 @@ def test_adding_a_wording(clone):
 
 def test_adding_a_cause():
     follow(section("extending.md", "Add a cause"))
+
+
+def test_adding_a_risk():
+    follow(section("extending.md", "Add a risk"))
 
 
 @pytest.mark.parametrize("shown", ["a\nc\n", "a\nb\n", "…\nc\n…\na\n", "a\nb…x\nc\n", ""])
