@@ -40,7 +40,7 @@ finishes its work and gives its own code.
 CAUSES_INTRO = """\
 `forensics causes ID` prints an entry in the terminal. In a verdict, the names in braces are filled in. The fixes
 here are each cause's general ones; most messages have a closer one in the [wording table](wording.md).
-[diagnosis.md](diagnosis.md) says how a cause is tied to a run, and how to add your own."""
+[diagnosis.md](diagnosis.md) says how a cause is tied to a run, and [extending.md](extending.md) how to add your own."""
 
 
 def table(header, rows):

@@ -35,5 +35,6 @@ def print_cause(cause: "Cause") -> None:
     has_blanks = any(_PLACEHOLDER.search(f"{step.command} {step.values}") for step in cause.fix)
     hint = screen.paragraph(Text("`forensics explain` fills in the names in braces.", "dim")) if has_blanks else []
     screen.print(title)
-    for block in filter(None, [screen.paragraph(plain(cause.explanation)), facts, fix, hint]):
+    explanation = screen.paragraph(plain(cause.explanation)) if cause.explanation else []
+    for block in filter(None, [explanation, facts, fix, hint]):
         screen.print([Text(), *block])

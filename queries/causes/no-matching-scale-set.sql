@@ -34,8 +34,11 @@ step = "prevent"
 why = "Where a scale set must be uninstalled, as for a new minor version, do it in a quiet hour and install it again at once."
 only-with = "scale-set-gone"
 */
-WITH unserved AS (
-    SELECT job.*, (
+WITH limits AS (SELECT INTERVAL 1 DAY AS stale_after),
+
+unserved AS (
+    -- The scale set may have been made or changed since the cluster was last seen.
+    SELECT job.*, (queued_at > (SELECT observed_until + stale_after FROM extent, limits)) IS TRUE AS is_data_stale, (
         SELECT arg_min(known.scale_set, damerau_levenshtein(known.labels[1], lower(job.labels[-1])))
         FROM scale_set_versions AS known
         WHERE is_described AND is_in_force(known.span, waited_until) AND damerau_levenshtein(known.labels[1], lower(job.labels[-1])) <= 2
@@ -66,7 +69,7 @@ stranded AS (
 
 SELECT
     * REPLACE (concat(detail, ' (the nearest is ' || near_miss || ')') AS detail), 'labels-unmatched' AS signal,
-    if(near_miss IS NOT NULL, 'likely', 'possible') AS confidence
+    if(near_miss IS NOT NULL AND NOT is_data_stale, 'likely', 'possible') AS confidence
 FROM unserved
 UNION ALL BY NAME
 SELECT

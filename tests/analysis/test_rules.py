@@ -11,7 +11,7 @@ from forensics.errors import ForensicsError
 from tests.conftest import ROOT
 from tests.queries.scenario import SECRET_ERROR, Scenario
 
-DOCUMENTED_RULE = re.search(r"```sql\n(/\*.*?)```", (ROOT / "docs/diagnosis.md").read_text(), re.DOTALL)[1]
+DOCUMENTED_RULE = re.search(r"```sql\n(/\*.*?)```", (ROOT / "docs/extending.md").read_text(), re.DOTALL)[1]
 HEADER = '/*\ntitle = "Broken"\n*/\n'
 BROKEN = {
     "no-header": "SELECT 1",

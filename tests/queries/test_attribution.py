@@ -444,3 +444,12 @@ def test_a_mistyped_scale_set_is_not_given_the_fleets_verdict(namesakes):
     answer = namesakes.explain(scale_set="biuld")
     assert (answer.summary, answer.subject.scale_sets) == ("The data shows no known fault for biuld.", ["biuld"])
     assert "blue/build" in answer.next_steps[0].why
+
+
+def test_a_cluster_that_was_last_seen_days_before_does_not_prove_a_mistyped_label(scenario):
+    scenario.scale_set().declare()
+    scenario.last_until(600)
+    scenario.job(1, ["biuld"], 300, conclusion="cancelled", completed=600)
+    scenario.job(2, ["biuld"], 5 * DAY, conclusion="cancelled", completed=5 * DAY + 300)
+    found = [(one.cause, one.confidence) for run_id in (1, 2) for one in scenario.explain(run_id).findings]
+    assert found == [("no-matching-scale-set", "likely"), ("no-matching-scale-set", "possible")]
