@@ -236,6 +236,7 @@ _VOCABULARY = frozenset(
     {"cause", "causes", "confidence", "lane", "led_to", "signal", "stage", "state", "step", "verdict"}
     | {"held", "next", "owner", "risk"}
 )
+_SERIES = frozenset({"usage", "waits"})  # thousands of points, and no free text
 
 
 def map_text(part: _Part, change: Callable[[str], str]) -> _Part:
@@ -252,6 +253,6 @@ def map_text(part: _Part, change: Callable[[str], str]) -> _Part:
             replace(step, values="".join(map(change, re.split(r"(\n|(?:(?<=value)|(?<=[A-Z0-9])): )", part.values)))),
         )
     if is_dataclass(part) and not isinstance(part, type):
-        names = [one.name for one in fields(part) if one.name not in _VOCABULARY]
+        names = [one.name for one in fields(part) if one.name not in _VOCABULARY and one.name not in _SERIES]
         return replace(part, **{name: map_text(getattr(part, name), change) for name in names})
     return part
