@@ -24,6 +24,10 @@ class Recommendation:
     trial: Trial
     saved_seconds: float  # of waiting in the window; negative where it saves idle runners instead
     values: str  # YAML for the scale set's Helm values
+    change: str  # the same, in a sentence
+    effect: str
+    caution: str | None  # what to check or do first
+    adds_slots: bool = field(metadata={"json": None})
 
 
 @dataclass(frozen=True)

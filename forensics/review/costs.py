@@ -5,8 +5,6 @@ from datetime import datetime
 
 from forensics.explanation import FixStep, State
 
-_INTERNAL = {"json": None}
-
 
 @dataclass(frozen=True)
 class Totals:
@@ -45,9 +43,18 @@ class LostTime:
     repository: str | None
     fix: list[FixStep]
     if_it_returns: list[FixStep]  # what mended an incident that is over
-    is_shared: bool = field(
-        default=False, metadata=_INTERNAL
-    )  # one fault, such as the controller's, for all scale sets
+    started_at: datetime | None = None
+    # One fault, such as the controller's, for all scale sets.
+    is_shared: bool = field(default=False, metadata={"json": None})
+
+
+@dataclass(frozen=True)
+class UncountedFault:
+    """One that held up no job in the data. It will, if it still holds, and may have where jobs are missing."""
+
+    cause: str
+    scale_set: str | None
+    still_holds: bool
 
 
 @dataclass(frozen=True)

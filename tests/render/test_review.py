@@ -4,11 +4,13 @@ import pytest
 
 from forensics.explanation import map_text
 from forensics.render.markdown import COMMENT_LIMIT
-from forensics.render.review import charts
+from forensics.render.review import charts, words
 from forensics.render.review.html import to_html
 from forensics.render.review.markdown import to_markdown
 from forensics.render.review.text import print_review
-from forensics.review.capacity import Usage
+from forensics.review.capacity import Trial, Usage
+from forensics.review.costs import UncountedFault, Waits
+from forensics.review.window import Window
 from tests.render.examples import HOSTILE, at
 from tests.render.test_markdown import GITHUB_ACTS_ON, OWN_HTML, PARSER, tokens
 from tests.reviewing.examples import LIMITS, capacity, lost, of_settings_alone, review, risk
@@ -16,8 +18,8 @@ from tests.reviewing.examples import LIMITS, capacity, lost, of_settings_alone, 
 
 @pytest.fixture
 def as_text(capsys, monkeypatch):
-    def show(one, verbose=False):
-        monkeypatch.setenv("COLUMNS", "160")
+    def show(one, verbose=False, columns=160):
+        monkeypatch.setenv("COLUMNS", str(columns))
         monkeypatch.delenv("FORCE_COLOR", raising=False)
         print_review(one, verbose=verbose)
         return capsys.readouterr().out
@@ -35,10 +37,11 @@ def test_every_format_says_the_same(rendered):
     for part in (
         "250 jobs waited 50m 0s for runners in all. Known causes account for 30m 0s of that (60%)",
         "In the period before, 200 jobs waited 16m 40s, 2m 0s of it for known causes.",
-        "It would have saved 15m 0s.",
+        "The change would have saved 15m 0s.",
+        "Check room.",
         "17000000042",
         "Rotate the secret in place.",
-        "Gone since the period before: oom-killed on ci/web (1m 0s).",
+        "Gone since the period before: oom-killed on ci/web (1m 0s and 1 failed job).",
         "The replay misses by 7%.",
         LIMITS,
         "It keeps idle runners. The same goes for ci/web.",
@@ -81,6 +84,60 @@ def test_the_text_counts_what_it_leaves_to_verbose(as_text):
     assert as_text(many, verbose=True).count(names[-1]) == 2
 
 
+def with_rows(rows, **changes):
+    return review(costs=replace(review().costs, lost_time=rows), **changes)
+
+
+def test_a_fault_with_no_job_and_a_short_period_before_are_told_at_the_top(rendered):
+    faults = [UncountedFault("listener-deadlock", "ci/idle", True)]
+    said = rendered(review(uncounted_faults=faults, window_before=Window(at(-600), at(0))))
+    top = " ".join(said.rpartition("</style>")[2].lower().partition("change first")[0].split())
+    assert "listener-deadlock on ci/idle (still holds)" in top
+    assert "the data holds only 10m 0s of the period before. in that time, 200 jobs" in top
+
+
+def test_one_incident_of_many_is_dated_in_a_window_of_several_days():
+    row = lost(started_at=at(0), incidents=12)
+    assert words.story(row, Window(at(-7 * 86400), at(0))) == (
+        f"It was not there. That began on {at(0):%Y-%m-%d}, and is over. It is one of 12 such incidents."
+    )
+
+
+def test_a_change_says_both_how_to_prevent_and_how_to_mend(as_text):
+    said = as_text(review()).partition("WHAT IT COST")[0]
+    assert "Rotate the secret in place." in said and "Create the secret." in said
+
+
+def test_the_text_gives_each_remedy_once(as_text):
+    rows = [lost(), lost(scale_set="ci/a"), lost(scale_set="ci/b")]
+    said = as_text(with_rows(rows)).partition("WHAT IT COST")[2]
+    assert said.count("See change 2.") == said.count("Rotate the") == said.count("The same remedy as for ci/a.") == 1
+
+
+def test_failed_jobs_are_shown_however_little_they_waited(as_text):
+    killed = lost("oom-killed", "ci/big", 0, failed_jobs=9, wasted_seconds=7200, at_least=True)
+    said = as_text(with_rows([*(lost(scale_set=f"ci/set-{number}") for number in range(12)), killed]))
+    assert "ci/big" in said and "adds 2 more rows" in said and "threw away 2h 0m of work" in said
+    assert "0s+" not in said
+
+
+def test_the_costs_fit_a_narrow_terminal(as_text):
+    said = as_text(review(), columns=50).partition("WHAT IT COST")[2].partition("WHAT CAPACITY")[0]
+    assert max(map(len, said.splitlines())) <= 50
+    assert "max-runners-reached on ci/docs lost 20m 0s, before 1m 0s, jobs 3, run 17000000042" in " ".join(said.split())
+
+
+def test_the_scale_set_whose_limits_matter_most_comes_first():
+    busy = replace(capacity("ci/busy"), recommendation=None)
+    broken = replace(busy, scale_set="ci/broken", real=Trial(0, 4, 3, 3, 3, 0))
+    assert words.by_interest([broken, busy, capacity()]) == [capacity(), busy, broken]
+
+
+def test_unknown_limits_are_not_shown_as_no_limit():
+    unknown = replace(capacity(), real=Trial(None, None, 6, 8, 100, None))
+    assert words.trial_rows(unknown)[0] == ["measured", "", "", "6s", "8s", ""]
+
+
 def test_hostile_text_stays_text(as_text):
     hostile, harmless = (map_text(review(), lambda _, text=text: text) for text in (HOSTILE, "word"))
     assert "\x1b" not in as_text(hostile, verbose=True)
@@ -110,6 +167,15 @@ def test_stages_are_stacked_to_scale_in_their_slots():
     assert paths(chart) == {
         "no-capacity": "M0.0 100.00h14.7V33.33h-14.7z",
         "pod-starting": "M0.0 33.33h14.7V0.00h-14.7zM500.0 100.00h14.7V33.33h-14.7z",
+    }
+
+
+def test_one_huge_wait_does_not_flatten_the_others():
+    chart = charts.waits_over_time(review().window, [Waits(at(0), 9, 10, 60, []), Waits(at(1800), 1, 5, 21600, [])])
+    assert chart.ticks == ["6h", "1h", "10m", "1m", "10s", "0"]
+    assert paths(chart) == {
+        "95th percentile": "M0.0 60.00H16.7M500.0 0.00H516.7",
+        "median": "M0.0 80.00H16.7M500.0 90.00H516.7",
     }
 
 

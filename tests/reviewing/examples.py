@@ -35,7 +35,9 @@ def capacity(scale_set="ci/docs", saved=900):
         replayed=replace(real, p95_seconds=280),
         error=0.07,
         trials=[better],
-        recommendation=Recommendation(better, saved, LIMITS),
+        recommendation=Recommendation(
+            better, saved, LIMITS, "Raise both limits.", "Waits shrink.", "Check room.", True
+        ),
         usage=[Usage(at(0), 2, 1, 1, 4), Usage(at(60), 4, 0, 1, 4), Usage(at(1800), 1, 0, 1, 4)],
     )
 
@@ -67,6 +69,7 @@ def review(**changes):
         Window(at(-3600), at(0)),
         best_changes(costs.lost_time, [capacity()]),
         costs,
+        [],
         [capacity()],
         Risks([risk(), risk("ci/web")], ["the controller", "ci/build", "ci/web"]),
         ["GitHub did not answer."],

@@ -5,6 +5,10 @@ from collections import Counter
 
 import pytest
 
+from forensics.analysis.case import open_case
+from forensics.question import Question
+from forensics.reviewing.reviewer import review_of
+from forensics.store.location import Store
 from tests.in_process import run
 from tests.queries.scenario import DAY, SECRET_ERROR, Scenario, stamp
 
@@ -43,6 +47,10 @@ def store(tmp_path_factory):
     ran(docs, 8, DAY + 40000, runner=1, conclusion="failure", completed=DAY + 40604)
     docs.pod_exits(DAY + 40600, 137, "OOMKilled", runner=1)
     docs.queue(9, 2 * DAY - 5000, status="waiting")
+    # No job asks for these two, which have one name.
+    unused, _ = (scenario.scale_set("spare", namespace).declare() for namespace in ("ci", "lab"))
+    for second in range(2 * DAY - 300, 2 * DAY, 50):
+        unused.error(second, SECRET_ERROR)
     scenario.last_until(2 * DAY)
     scenario.save()
     return scenario.store.address
@@ -80,7 +88,7 @@ def test_the_period_before_is_as_long_and_shares_no_job(second_day):
 
 def test_the_changes_count_killed_work_and_leave_out_a_wait_for_approval(second_day):
     changes = [(one["cause"], one["seconds"]) for one in second_day["changes"]]
-    assert changes == [("image-pull-failed", 900), ("oom-killed", 600), ("secret-unavailable", 500)]
+    assert changes == [("image-pull-failed", 900), ("oom-killed", 600), ("secret-unavailable", 600)]
 
 
 def assert_agrees_with_stats(review, stats):
@@ -121,11 +129,38 @@ def test_a_runner_stands_for_its_scale_set_and_an_attempt_for_its_jobs(store):
 def test_a_window_outside_the_data_is_empty(store):
     review = asked("review", store, "--since", stamp(9 * DAY), "--scale-set", "build")
     assert (review["window"], review["totals"]["jobs"], review["lost_time"]) == (None, 0, [])
+    assert review["notes"][0].startswith(f"The window lies outside the data, which runs from {stamp(0)}")
 
 
-def test_a_period_before_that_the_data_only_begins_to_cover_is_said_to_be_short(store):
-    notes = asked("review", store, "--since", stamp(DAY // 2))["notes"]
-    assert "The data holds only the last 12h 0m of the period before." in notes
+def test_a_fault_that_has_held_up_no_job_yet_is_named(store, second_day):
+    assert second_day["uncounted_faults"] == [
+        {"cause": "secret-unavailable", "scale_set": "ci/spare", "still_holds": True}
+    ]
+    assert asked("review", store, "--until", stamp(DAY))["uncounted_faults"] == []
+    assert asked("review", store, "--scale-set", "build")["uncounted_faults"] == []
+
+
+def test_a_fault_is_named_in_a_paste_with_no_job_and_no_time(tmp_path):
+    (paste := tmp_path / "paste.txt").write_text(f"ERROR Reconciler error {SECRET_ERROR}")
+    done = run("review", "--offline", "--format", "json", "--from", paste)
+    assert [one["cause"] for one in json.loads(done.stdout)["uncounted_faults"]] == ["secret-unavailable"]
+
+
+def test_a_name_of_two_scale_sets_means_both_however_it_is_spelled(store):
+    with open_case(Store.at(store), Question(scale_set="SPARE")) as case:
+        review_of(case)
+        assert case.question.scale_set == "spare"
+
+
+def test_a_repository_gets_no_advice_on_scale_sets_that_it_does_not_use(store):
+    review = asked("review", store, "--repo", "acme/payroll")
+    assert [one["scale_set"] for one in review["capacity"]] == ["ci/build"]
+    assert any("cover all of a scale set's jobs" in note for note in review["notes"])
+
+
+def test_the_period_before_begins_no_earlier_than_the_data(store):
+    before = asked("review", store, "--since", stamp(DAY // 2))["window_before"]
+    assert before == {"since": stamp(0), "until": stamp(DAY // 2)}
 
 
 def test_anonymized_it_names_no_team(store):
@@ -138,3 +173,13 @@ def test_anonymized_it_names_no_team(store):
 def test_a_runner_that_is_not_in_the_data_is_refused_in_one_line(store, forensics):
     done = forensics("review", "--store", store, "--runner", "nobody", code=1)
     assert done.stderr == "forensics: the data does not say whose runner nobody is; pass --scale-set instead\n"
+
+
+def test_a_scale_set_that_two_clusters_have_is_not_taken_for_one_without_jobs(tmp_path, forensics):
+    store = Store.at(str(tmp_path / "store"))
+    for cluster in ("east", "west"):
+        scenario = Scenario(tmp_path / cluster)
+        scenario.scale_set().declare()
+        scenario.save(store, cluster)
+    done = forensics("review", "--store", store.address, "--scale-set", "ci/build", code=1)
+    assert done.stderr == "forensics: ci/build may be east:ci/build or west:ci/build; pass one of those, or --cluster\n"

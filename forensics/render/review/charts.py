@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -16,6 +17,7 @@ from forensics.review.window import Window
 _WIDTH, _HEIGHT = 1000, 100
 _BAR_SHARE = 0.88  # of its slot
 _ROUND_SECONDS = (2, 10, 20, 30, 60, 120, 240, 600, 1200, 1800, 3600, 7200, 14400, 21600, 43200, 86400)
+_WAIT_LEVELS = (0, 10, 60, 600, 3600, 21600, 86400)  # drawn evenly apart, so that no long wait flattens the rest
 _FARTHEST_LIMIT = 5  # times the most runners; a limit beyond that would flatten them
 
 
@@ -38,19 +40,25 @@ class Chart:
     title: str
     shapes: list[Shape]
     tips: list[Tip]
-    ticks: list[str]  # the top, the middle and the bottom
+    ticks: list[str]  # from the top down, evenly apart
     times: list[str]  # the left, the middle and the right
+
+    @property
+    def grid(self) -> str:
+        steps = len(self.ticks) - 1
+        return "".join(f"M0 {_HEIGHT * step / steps:.1f}H{_WIDTH}" for step in range(steps + 1))
 
 
 class _Box:
-    def __init__(self, window: Window, times: Sequence[datetime], top: float) -> None:
-        self._slot, self._top = window.slot, top
+    def __init__(self, window: Window, times: Sequence[datetime], levels: Sequence[float]) -> None:
+        """`levels` are the values at the grid's lines, from 0 up."""
+        self._slot, self._levels = window.slot, levels
         self._since = min([window.since, *times])
         self._until = max([window.until, *(time + window.slot for time in times)])
         self._width = _WIDTH * (self._slot / (self._until - self._since))
         self._times = times
 
-    def chart(self, title: str, shapes: Iterable[Shape], tips: Iterable[str], ticks: list[str]) -> Chart:
+    def chart(self, title: str, shapes: Iterable[Shape], tips: Iterable[str], tick: Callable[[float], str]) -> Chart:
         moments = (self._since, self._since + (self._until - self._since) / 2, self._until)
         return Chart(
             title,
@@ -59,7 +67,7 @@ class _Box:
                 Tip(round(self._x(time), 1), round(self._width, 1), f"{time:%Y-%m-%d %H:%M}: {tip}")
                 for time, tip in zip(self._times, tips, strict=True)
             ],
-            ticks,
+            [tick(level) if level else "0" for level in reversed(self._levels)],
             [f"{moment:%b %d %H:%M}" for moment in moments],
         )
 
@@ -79,7 +87,7 @@ class _Box:
         """A level for each slot. It breaks where a slot has no value."""
         steps, reached = [], None
         for time, value in zip(self._times, values, strict=True):
-            if value is not None and value <= self._top:
+            if value is not None and value <= self._levels[-1]:
                 start = "V" if time == reached else f"M{self._x(time):.1f} "
                 steps.append(f"{start}{self._y(value):.2f}H{self._x(time) + self._width:.1f}")
                 reached = time + self._slot
@@ -93,12 +101,17 @@ class _Box:
         return _WIDTH * ((time - self._since) / (self._until - self._since))
 
     def _y(self, value: float) -> float:
-        return _HEIGHT * (1 - value / self._top)
+        levels = self._levels
+        above = bisect_left(levels, value, 1, len(levels) - 1)
+        steps = above - (levels[above] - value) / (levels[above] - levels[above - 1])
+        return _HEIGHT * (1 - steps / (len(levels) - 1))
 
 
 def waits_over_time(window: Window, waits: list[Waits]) -> Chart:
-    top = _round_time(max(one.p95_seconds for one in waits))
-    box = _Box(window, [one.time for one in waits], top)
+    longest = max(1, *(one.p95_seconds for one in waits))
+    levels = [*_WAIT_LEVELS, _round_time(longest)]
+    levels = levels[: bisect_left(_WAIT_LEVELS, longest) + 1]
+    box = _Box(window, [one.time for one in waits], levels)
     shapes = [
         box.line("95th percentile", "high", [one.p95_seconds for one in waits]),
         box.line("median", "middle", [one.median_seconds for one in waits]),
@@ -107,46 +120,45 @@ def waits_over_time(window: Window, waits: list[Waits]) -> Chart:
         f"{counted(one.jobs, 'job')}, median {duration(one.median_seconds)}, 95th {duration(one.p95_seconds)}"
         for one in waits
     )
-    return box.chart("A job's wait, by when it was queued", shapes, tips, _time_ticks(top))
+    return box.chart("A job's wait, by when it was queued", shapes, tips, _round_duration)
 
 
 def waits_by_stage(window: Window, waits: list[Waits]) -> Chart:
     slots = [{part.stage: part.seconds for part in one.stages if part.stage != "github-gate"} for one in waits]
     top = _round_time(max(sum(slot.values()) for slot in slots))
-    box = _Box(window, [one.time for one in waits], top)
+    box = _Box(window, [one.time for one in waits], (0, top / 2, top))
     stages = dict.fromkeys([*STAGES, *(stage for slot in slots for stage in slot)])
     shapes = box.stacked({stage: [slot.get(stage, 0) for slot in slots] for stage in stages})
     tips = (", ".join(f"{stage} {duration(slot[stage])}" for stage in stages if stage in slot) for slot in slots)
-    title = f"All jobs' waiting, by stage, in each {_round_duration(window.slot.total_seconds())}"
-    return box.chart(title, shapes, tips, _time_ticks(top))
+    title = f"Waiting by stage, summed over the jobs queued in each {_round_duration(window.slot.total_seconds())}"
+    return box.chart(title, shapes, tips, _round_duration)
 
 
 def runners(window: Window, usage: list[Usage]) -> Chart:
     most = max(1, *(max(one.busy + one.idle, one.min_runners or 0) for one in usage))
     maxima = [None if one.max_runners == NO_MAXIMUM else one.max_runners for one in usage]
     top = 2 * math.ceil(max([most, *(one for one in maxima if one and one <= most * _FARTHEST_LIMIT)]) * 1.05 / 2)
-    box = _Box(window, [one.time for one in usage], top)
+    box = _Box(window, [one.time for one in usage], (0, top / 2, top))
     shapes = [
         *box.stacked({"busy": [one.busy for one in usage], "idle": [one.idle for one in usage]}),
         box.line("maxRunners", "high", maxima),
         box.line("minRunners", "low", [one.min_runners or None for one in usage]),
     ]
     tips = (
-        f"{one.busy:.1f} busy, {one.idle:.1f} idle, min {one.min_runners or 0}, max {limit(one.max_runners)}"
+        f"{one.busy:.1f} busy, {one.idle:.1f} idle"
+        + f", min {one.min_runners}, max {limit(one.max_runners)}" * (one.min_runners is not None)
         for one in usage
     )
     above = max(filter(None, maxima), default=0)
-    title = "Runners, on average" + f" (maxRunners is {above:,}, above the chart)" * (above > top)
-    return box.chart(title, shapes, tips, [f"{top:,}", f"{top // 2:,}", "0"])
+    title = "Runners on average, without those starting" + f" (maxRunners is {above:,}, above the chart)" * (
+        above > top
+    )
+    return box.chart(title, shapes, tips, "{:,.0f}".format)
 
 
 def _round_time(seconds: float) -> float:
     two_days = 2 * _ROUND_SECONDS[-1]
     return next((one for one in _ROUND_SECONDS if one >= seconds), math.ceil(seconds / two_days) * two_days)
-
-
-def _time_ticks(top: float) -> list[str]:
-    return [_round_duration(top), _round_duration(top / 2), "0"]
 
 
 def _round_duration(seconds: float) -> str:

@@ -36,7 +36,7 @@ class _Comment:
     def write(self) -> str:
         review = self._review
         parts = [": ".join(filter(None, ["## Review", words.period(review.window)]))]
-        parts += [_prose(f"{words.headline(review)} {words.comparison(review)}")]
+        parts += [_prose(f"{words.headline(review)} {words.comparison(review)}"), _prose(words.uncounted(review))]
         sections = {
             words.CHANGES: self._changes(),
             words.COSTS: self._costs(),
@@ -69,18 +69,18 @@ class _Comment:
         parts = []
         for number, change in enumerate(self._some(self._review.changes), 1):
             place = f", on {_code(words.where(change.scale_sets))}" if change.scale_sets else ""
-            parts += [f"#### {number}. {_prose(change.title)}{place}", _prose(f"{change.summary} {words.gain(change)}")]
+            story = f"{words.story(change, self._review.window)} {words.gain(change)}"
+            parts += [f"#### {number}. {_prose(change.title)}{place}", _prose(story)]
             parts += self._steps(words.remedy(change))
         return parts
 
     def _costs(self) -> list[str]:
         shown = self._some(self._review.costs.lost_time)
         rows = [[_code(cause), _code(scale_set), *rest] for cause, scale_set, *rest in words.cost_rows(shown)]
-        remedies = [
-            part
-            for one, row in zip(shown, rows, strict=True)
-            for part in (f"#### {row[0]} on {row[1]}", _prose(one.summary), *self._steps(words.remedy(one)))
-        ]
+        remedies = []
+        for one, (cause, scale_set, *_) in zip(shown, rows, strict=True):
+            remedies += [f"#### {cause} on {scale_set}", _prose(words.story(one, self._review.window))]
+            remedies += self._steps(words.remedy(one))
         parts = [_table(words.COST_COLUMNS, rows)] if rows else []
         return [*parts, *map(_prose, words.cost_remarks(self._review)), *md.folded("The remedies", remedies)]
 

@@ -12,10 +12,11 @@ from forensics.render.screen import WHOLE, Lines, Screen, plain
 from forensics.render.tables import aligned, without_empty_columns
 from forensics.render.text_steps import step_lines
 from forensics.review.capacity import Capacity
+from forensics.review.costs import LostTime
 from forensics.review.risks import Risk
 from forensics.review.whole import Review
 
-_MOST_COSTS, _MOST_SCALE_SETS, _MOST_QUOTES = 10, 3, 3
+_MOST_COSTS, _MOST_FAILURES, _MOST_SCALE_SETS, _MOST_QUOTES = 10, 3, 3, 3
 _Item = TypeVar("_Item")
 
 
@@ -30,8 +31,9 @@ class _Sheet:
 
     def lines(self) -> Lines:
         review = self._review
-        lines = [Text("  ").join(filter(None, [Text("REVIEW", "bold"), Text(words.period(review.window), "dim")]))]
+        lines = self._screen.paragraph(Text.assemble(("REVIEW", "bold"), "  ", (words.period(review.window), "dim")))
         lines += self._paragraph(words.headline(review), "bold") + self._paragraph(words.comparison(review))
+        lines += self._paragraph(words.uncounted(review), "yellow")
         sections = {
             words.CHANGES: self._changes(),
             words.COSTS: self._costs(),
@@ -57,28 +59,60 @@ class _Sheet:
         for number, change in enumerate(self._review.changes, 1):
             heading = ": ".join(filter(None, [words.where(change.scale_sets), change.title]))
             lines += [Text()] * (number > 1) + self._screen.row(f"{number}.", heading, "bold")
-            lines += self._screen.row("", f"{change.summary} {words.gain(change)}")
+            lines += self._screen.row("", f"{words.story(change, self._review.window)} {words.gain(change)}")
             steps = words.remedy(change)
-            lines += self._steps(steps if self._verbose else words.first_steps(steps))
+            lines += self._steps(steps if self._verbose else words.main_steps(steps))
         return lines
 
     def _costs(self) -> Lines:
         lost_time = self._review.costs.lost_time
-        shown = self._some(lost_time, _MOST_COSTS)
-        header, *rows = _table(words.COST_COLUMNS, words.cost_rows(shown))
-        lines = [header] if shown else []
+        shown = self._dearest(lost_time)
+        header, rows = self._cost_table(shown)
+        lines = header
+        told: dict[str, str] = {}  # each remedy that was spelled out, and for which scale set
         for one, row in zip(shown, rows, strict=True):
-            steps = words.remedy(one)
-            lines.append(row)
+            lines += row
             if self._verbose:
-                lines += [*self._screen.row("", one.summary), *self._steps(steps), Text()]
-            elif steps:
-                lines += self._screen.indented(plain(_in_brief(words.first_steps(steps)), "dim"))
-        remarks = [line for remark in words.cost_remarks(self._review) for line in self._paragraph(remark)]
+                story = self._screen.row("", words.story(one, self._review.window))
+                lines += [*story, *self._steps(words.remedy(one)), Text()]
+            elif brief := self._remedy_once(one, told):
+                lines += self._screen.indented(plain(brief, "dim"))
         if shown and not self._verbose:
             more = [wording.counted(len(lost_time) - len(shown), "more row")] * (len(lost_time) > len(shown))
             lines += self._paragraph(f"--verbose adds {wording.series([*more, 'each remedy in full'])}.", "dim")
-        return lines + remarks
+        return lines + [line for remark in words.cost_remarks(self._review) for line in self._paragraph(remark)]
+
+    def _remedy_once(self, one: LostTime, told: dict[str, str]) -> str:
+        for number, change in enumerate(self._review.changes, 1):
+            if change.mends(one):
+                return f"See change {number}."
+        brief = _in_brief(words.remedy(one))
+        if brief in told:
+            return f"The same remedy as for {told[brief]}."
+        if brief:
+            told[brief] = one.scale_set or one.cause
+        return brief
+
+    def _dearest(self, lost_time: list[LostTime]) -> list[LostTime]:
+        """A fault that kills jobs may cost no waiting, and must not drop off the end for that."""
+        longest = self._some(lost_time, _MOST_COSTS)
+        failing = sorted(
+            (one for one in lost_time[len(longest) :] if one.failed_jobs), key=lambda one: -one.failed_jobs
+        )
+        return [*longest, *failing[:_MOST_FAILURES]]
+
+    def _cost_table(self, lost_time: list[LostTime]) -> tuple[Lines, list[Lines]]:
+        """The header and each row's lines. Where the table is too wide, a row names its own figures."""
+        cells = words.cost_rows(lost_time)
+        table = _table(words.COST_COLUMNS, cells) if cells else []
+        if self._screen.height(table) == len(table):
+            return table[:1], [[row] for row in table[1:]]
+        rows = []
+        for cause, scale_set, *figures in cells:
+            named = zip(words.COST_COLUMNS[2:], figures, strict=True)
+            facts = ", ".join(f"{name.lower()} {figure}" for name, figure in named if figure)
+            rows.append(self._paragraph(f"{cause} on {scale_set}", "bold") + self._screen.indented(plain(facts)))
+        return [], rows
 
     def _capacity(self) -> Lines:
         ranked = words.by_interest(self._review.capacity)
@@ -118,10 +152,13 @@ class _Sheet:
 
 
 def _table(columns: list[str], rows: list[list[str]]) -> Lines:
-    header, *lines = aligned(*without_empty_columns(columns, rows)) if rows else [""]
+    header, *lines = aligned(*without_empty_columns(columns, rows))
     return [Text(header, "bold"), *map(Text, lines)]
 
 
 def _in_brief(steps: words.Steps) -> str:
-    """Without the commands, which --verbose has."""
-    return " ".join(f"{label}: {step.why}" + f" Warning: {step.warning}" * bool(step.warning) for label, step in steps)
+    """The first steps, without their commands, which --verbose has."""
+    return " ".join(
+        f"{label}: {step.why}" + f" Warning: {step.warning}" * bool(step.warning)
+        for label, step in words.first_steps(steps)
+    )

@@ -21,6 +21,8 @@ COST_COLUMNS = ["Cause", "Scale set", "Lost", "Before", "Jobs", "Failed", "Run"]
 TRIAL_COLUMNS = ["", "Min", "Max", "Median", "95th", "Idle hours"]
 NO_SCALE_SET = "(none)"
 _FEW_NAMES = 4
+_DAY = timedelta(days=1)
+_NEARLY_ALL = 0.9  # of the period before; with less of it in the data, its figures look better than they were
 
 
 def duration(seconds: float) -> str:
@@ -43,36 +45,67 @@ def headline(review: Review) -> str:
 
 
 def _blame(totals: Totals) -> str:
-    lost = "No known cause held any of them up"
+    lost = "No known cause accounts for any of that"
     if totals.lost_seconds:
         share = totals.lost_seconds / max(totals.waited_seconds, totals.lost_seconds)
         lost = f"Known causes account for {duration(totals.lost_seconds)} of that ({share:.0%})"
-    return f"{lost}, and faults made {counted(totals.failed_jobs, 'job')} fail." if totals.failed_jobs else f"{lost}."
+    return f"{lost}. Faults made {counted(totals.failed_jobs, 'job')} fail." if totals.failed_jobs else f"{lost}."
 
 
 def comparison(review: Review) -> str:
-    before = review.costs.before
-    if not review.has_jobs and not (before and before.jobs):
-        return "No job was found in this time." if review.risks.examined and review.window else ""
-    if not before:
-        return "The data holds no period before this one. To compare two, pass a shorter window, such as --since 1d."
+    before, window, earlier = review.costs.before, review.window, review.window_before
+    if not window:
+        return ""
+    nothing = "No job was found in this time. " * (not review.has_jobs and bool(review.risks.examined))
+    if not (before and earlier):
+        can_compare = review.has_jobs and window.length >= 2 * _DAY
+        return nothing.strip() or "To compare two periods, pass a shorter window, such as --since 1d." * can_compare
+    when = "In the period before"
+    if earlier.length < window.length * _NEARLY_ALL:
+        when = f"The data holds only {format_duration(earlier.length)} of the period before. In that time"
     if not before.jobs:
-        return "The period before had no jobs."
+        return f"{nothing}{when}, there were no jobs."
     failed = f", and {before.failed_jobs:,} failed by a fault" * bool(before.failed_jobs)
     return (
-        f"In the period before, {counted(before.jobs, 'job')} waited {duration(before.waited_seconds)}, "
+        f"{nothing}{when}, {counted(before.jobs, 'job')} waited {duration(before.waited_seconds)}, "
         f"{duration(before.lost_seconds)} of it for known causes{failed}."
     )
+
+
+def uncounted(review: Review) -> str:
+    faults = [_on(one.cause, one.scale_set) + " (still holds)" * one.still_holds for one in review.uncounted_faults]
+    if not faults:
+        return ""
+    return (
+        f"Not counted, since the data shows no job that {'they' if faults[1:] else 'it'} held up: "
+        f"{some_of(faults, 2 * _FEW_NAMES)}. `forensics explain` has the remedy."
+    )
+
+
+def _on(cause: str, scale_set: str | None) -> str:
+    return f"{cause} on {scale_set}" if scale_set else cause
 
 
 def where(scale_sets: list[str]) -> str:
     return some_of(scale_sets, _FEW_NAMES)
 
 
+def story(one: Improvement | LostTime, window: Window | None) -> str:
+    """The summary speaks of one incident, and has its times without their date."""
+    sentences = [one.summary]
+    if one.started_at and window and window.since.date() != window.until.date():
+        sentences.append(f"That began on {one.started_at:%Y-%m-%d}{', and is over' * (one.state == 'recovered')}.")
+    if one.incidents > 1:
+        sentences.append(f"It is one of {one.incidents:,} such incidents.")
+    return " ".join(sentences)
+
+
 def gain(change: Improvement) -> str:
     gains = [duration(change.seconds)] * bool(change.seconds)
     gains += [counted(change.failed_jobs, "failed job")] * bool(change.failed_jobs)
-    return f"It would have saved {'up to ' * bool(change.cause)}{series(gains)}." if gains else ""
+    if not gains:
+        return ""
+    return f"{'Avoiding it would have saved up to' if change.cause else 'The change would have saved'} {series(gains)}."
 
 
 def remedy(one: Improvement | LostTime) -> Steps:
@@ -90,6 +123,12 @@ def first_steps(steps: Steps) -> Steps:
     return [*steps[:1], *takewhile(lambda step: step[0] == "Then", steps[1:])]
 
 
+def main_steps(steps: Steps) -> Steps:
+    """How the remedy begins, and then how to prevent a fault that still holds, or to mend one that is over."""
+    first = first_steps(steps)
+    return first + [(label, step) for label, step in steps[len(first) :] if step.step != "verify"][:1]
+
+
 def cost_rows(lost_time: Sequence[LostTime]) -> list[list[str]]:
     return list(map(_cost_row, lost_time))
 
@@ -98,12 +137,16 @@ def _cost_row(one: LostTime) -> list[str]:
     return [
         one.cause,
         one.scale_set or NO_SCALE_SET,
-        duration(one.seconds) + "+" * one.at_least,
+        duration(one.seconds) + "+" * _is_lower_bound(one),
         duration(one.before.seconds) if one.before else "",
         f"{one.jobs:,}",
         _failures(one.failed_jobs, one.before),
         str(one.run_id or ""),
     ]
+
+
+def _is_lower_bound(one: LostTime) -> bool:
+    return one.at_least and one.seconds > 0
 
 
 def _failures(count: int, before: Cost | None) -> str:
@@ -123,17 +166,22 @@ def cost_remarks(review: Review) -> list[str]:
         for stage, time in by_stage.most_common()
         if stage != "github-gate" and time >= 500
     ]
-    ceased = [
-        f"{one.cause} on {one.scale_set or NO_SCALE_SET} ({duration(one.before.seconds)})" for one in costs.ceased
-    ]
+    ceased = [f"{_on(one.cause, one.scale_set)} ({_former_cost(one.before)})" for one in costs.ceased]
+    wasted = sum(one.wasted_seconds for one in costs.lost_time)
     remarks = [
-        stages and f"Waiting with no known cause, by stage: {', '.join(stages)}.",
+        stages and f"The waiting with no known cause, such as a pod's normal start, went to: {', '.join(stages)}.",
+        wasted and f"Besides the waiting, faults threw away {duration(wasted)} of work in the jobs that they killed.",
         costs.totals.gate_seconds
         and f"Jobs also spent {duration(costs.totals.gate_seconds)} at GitHub's gates, which is no wait for a runner.",
         ceased and f"Gone since the period before: {some_of(ceased, _FEW_NAMES)}.",
-        any(one.at_least for one in costs.lost_time) and "A time with + is a lower bound.",
+        any(map(_is_lower_bound, costs.lost_time)) and "A time with + is a lower bound.",
     ]
     return [remark for remark in remarks if isinstance(remark, str)]
+
+
+def _former_cost(cost: Cost) -> str:
+    failed = [counted(cost.failed_jobs, "failed job")] * bool(cost.failed_jobs)
+    return series([duration(cost.seconds)] * bool(cost.seconds or not failed) + failed)
 
 
 def limit(runners: int | None) -> str:
@@ -142,6 +190,8 @@ def limit(runners: int | None) -> str:
 
 def trial_rows(capacity: Capacity) -> list[list[str]]:
     """What was measured and its replay, and then the other settings."""
+    if capacity.replayed_jobs == 1:  # its wait is no median
+        return []
     chosen = capacity.recommendation and capacity.recommendation.trial
     named = [("measured", capacity.real), ("replayed", capacity.replayed)]
     named += [("advised" if trial == chosen else "", trial) for trial in capacity.trials if trial != capacity.replayed]
@@ -150,8 +200,8 @@ def trial_rows(capacity: Capacity) -> list[list[str]]:
 
 def _trial_cells(trial: Trial) -> list[str]:
     idle = "" if trial.idle_runner_hours is None else f"{trial.idle_runner_hours:,.1f}"
-    least = "" if trial.min_runners is None else str(trial.min_runners)
-    return [least, limit(trial.max_runners), duration(trial.median_seconds), duration(trial.p95_seconds), idle]
+    limits = ["", ""] if trial.min_runners is None else [str(trial.min_runners), limit(trial.max_runners)]
+    return [*limits, duration(trial.median_seconds), duration(trial.p95_seconds), idle]
 
 
 def replay_facts(capacity: Capacity) -> str:
@@ -173,7 +223,12 @@ def replays_made(capacity: list[Capacity]) -> str:
 
 
 def by_interest(capacity: list[Capacity]) -> list[Capacity]:
-    return sorted(capacity, key=lambda one: (not one.recommendation, one.error is None and one.outcome == "unsure"))
+    """Advice comes first. Then the waiting that no fault explains decides, since only that is a matter of limits."""
+
+    def interest(one: Capacity) -> tuple[bool, bool, float]:
+        return bool(one.recommendation), one.outcome == "no-room", one.real.waited_seconds if one.real else -1
+
+    return sorted(capacity, key=interest, reverse=True)
 
 
 def risks_found(risks: Risks) -> str:

@@ -5,7 +5,7 @@ from math import inf
 
 from forensics.analysis.case import Case
 from forensics.analysis.digests.span import Span
-from forensics.review.capacity import Capacity, Recommendation, Trial
+from forensics.review.capacity import Capacity, Trial
 from forensics.review.window import Window
 from forensics.reviewing.capacity import summary
 from forensics.reviewing.capacity.choosing import explore, usual_burst
@@ -97,7 +97,5 @@ def _refused(capacity: Capacity, reasons: list[str]) -> Capacity:
 def _advised(capacity: Capacity, history: History, best: Trial | None, now: Trial) -> Capacity:
     if not best:
         return replace(capacity, summary=summary.NO_CHANGE, outcome="keep")
-    saved = round(now.waited_seconds - best.waited_seconds, 1)
-    recommendation = Recommendation(best, saved, summary.values(best, history.totals))
-    advice = " ".join(summary.advice(best, now, history))
-    return replace(capacity, summary=advice, outcome="change", recommendation=recommendation)
+    advised = summary.recommendation(best, now, history)
+    return replace(capacity, summary=summary.advice(advised), outcome="change", recommendation=advised)

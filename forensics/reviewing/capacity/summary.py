@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from forensics.review.capacity import Trial
+from forensics.review.capacity import Recommendation, Trial
 from forensics.reviewing.capacity.choosing import WAITING_WORTH_AN_IDLE_HOUR
 from forensics.reviewing.capacity.coverage import Coverage
 from forensics.reviewing.capacity.history import History, Totals
@@ -31,7 +31,7 @@ _LEFT_OUT = {
 }
 
 
-def advice(best: Trial, now: Trial, history: History) -> list[str]:
+def recommendation(best: Trial, now: Trial, history: History) -> Recommendation:
     changes = [
         f"{name} from {before} to {after}"
         for name, before, after in (
@@ -40,20 +40,31 @@ def advice(best: Trial, now: Trial, history: History) -> list[str]:
         )
         if before != after
     ]
-    saved = now.waited_seconds - best.waited_seconds
+    return Recommendation(
+        trial=best,
+        saved_seconds=round(now.waited_seconds - best.waited_seconds, 1),
+        values=_values(best, history.totals),
+        change=f"Change {' and '.join(changes)} in the scale set's Helm values.",
+        effect=_effect(best, now),
+        caution=" ".join(_cautions(best, now, history)) or None,
+        adds_slots=best.max_runners != now.max_runners,
+    )
+
+
+def advice(advised: Recommendation) -> str:
+    saved = advised.saved_seconds
+    gain = f"That {'saves' if saved > 0 else 'adds'} {_duration(abs(saved))} of waiting in all."
+    return " ".join(filter(None, [advised.change, gain, advised.effect, advised.caution]))
+
+
+def _effect(best: Trial, now: Trial) -> str:
     idle = (best.idle_runner_hours or 0) - (now.idle_runner_hours or 0)
-    if idle <= -1 and saved <= 0:
-        gain = f"saves {-idle:,.1f} idle runner-hours and adds {_duration(-saved)} of waiting in all"
-    else:
-        price = f"{abs(idle):,.1f} {'more' if idle > 0 else 'fewer'}" if round(idle, 1) else "no more"
-        gain = f"saves {_duration(saved)} of waiting, with {price} idle runner-hours"
-    return [
-        f"Change {' and '.join(changes)}.",
-        f"In the replay that {gain}: the median wait goes from {_duration(now.median_seconds)} to "
-        f"{_duration(best.median_seconds)}, and the 95th percentile from {_duration(now.p95_seconds)} to "
-        f"{_duration(best.p95_seconds)}.",
-        *_cautions(best, now, history),
-    ]
+    price = f"{abs(idle):,.1f} {'more' if idle > 0 else 'fewer'}" if round(idle, 1) else "no more"
+    return (
+        f"In the replay, the median wait goes from {_duration(now.median_seconds)} to {_duration(best.median_seconds)} "
+        f"and the 95th percentile from {_duration(now.p95_seconds)} to {_duration(best.p95_seconds)}, "
+        f"with {price} idle runner-hours."
+    )
 
 
 def _cautions(best: Trial, now: Trial, history: History) -> list[str]:
@@ -77,7 +88,7 @@ def _cautions(best: Trial, now: Trial, history: History) -> list[str]:
     return cautions
 
 
-def values(best: Trial, totals: Totals) -> str:
+def _values(best: Trial, totals: Totals) -> str:
     warning = "# First set the controller's flags.updateStrategy to immediate, or the listener can deadlock.\n"
     most = "" if best.max_runners is None else f"maxRunners: {best.max_runners}\n"
     return f"{warning * totals.updates_eventually}minRunners: {best.min_runners}\n{most}"
