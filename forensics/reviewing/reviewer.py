@@ -62,9 +62,11 @@ def _scale_set(case: Case) -> str | None:
         return names[0]
     if not question.scale_set:
         raise ForensicsError(f"the data does not say whose runner {question.runner} is; pass --scale-set instead")
-    if names and "/" in question.scale_set:
+    if not names or question.scale_set in names:
+        return question.scale_set
+    if "/" in question.scale_set:
         raise ForensicsError(f"{question.scale_set} may be {' or '.join(names)}; pass one of those, or --cluster")
-    return names[0].rpartition("/")[2] if names else question.scale_set
+    return names[0].rpartition("/")[2]  # the name that they share, which stands for them all
 
 
 def _is_about_some_jobs(case: Case) -> bool:

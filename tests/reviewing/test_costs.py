@@ -179,7 +179,7 @@ def test_a_scale_set_that_two_clusters_have_is_not_taken_for_one_without_jobs(tm
     store = Store.at(str(tmp_path / "store"))
     for cluster in ("east", "west"):
         scenario = Scenario(tmp_path / cluster)
-        scenario.scale_set().declare()
+        scenario.scale_set().declare(metadata={"uid": cluster}).poll(10)
         scenario.save(store, cluster)
     done = forensics("review", "--store", store.address, "--scale-set", "ci/build", code=1)
     assert done.stderr == "forensics: ci/build may be east:ci/build or west:ci/build; pass one of those, or --cluster\n"
