@@ -25,6 +25,7 @@ class Question:
     known_contexts: Container[str] = frozenset()  # those in the user's kubeconfig
     data_flags: tuple[str, ...] = ()  # what makes another command of ours read the same data
     notes: tuple[str, ...] = ()  # what went wrong on the way, such as GitHub not answering
+    unread_files: tuple[str, ...] = ()  # each given file in which a setting may have been missed, and why
 
     @property
     def names_run(self) -> bool:

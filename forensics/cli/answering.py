@@ -24,7 +24,7 @@ class Format(StrEnum):
     html = "html"
 
 
-def cleaner(case: "Case", data: DataOptions, anonymize: bool) -> Callable[[str], str]:
+def cleaner(case: "Case", data: DataOptions, anonymize: bool, *, with_settings: bool = False) -> Callable[[str], str]:
     from forensics.redaction.output import for_output
 
     redact = functools.lru_cache(4096)(for_output(data.redact or ()))  # findings of one cause share most of their text
@@ -32,5 +32,5 @@ def cleaner(case: "Case", data: DataOptions, anonymize: bool) -> Callable[[str],
         return redact
     from forensics.report.anonymize import anonymizer_for
 
-    anonymizer = anonymizer_for(case)
+    anonymizer = anonymizer_for(case, with_settings=with_settings)
     return lambda text: anonymizer.text(redact(text))

@@ -39,7 +39,9 @@ def review(
     with working("Reading the evidence"), investigation(data, scope, kube, live, lists_jobs=True) as case:
         if not anonymize:  # a path or a bucket names people
             case.question = replace(case.question, data_flags=data.as_flags())
-        found = map_text(review_of(case), cleaner(case, data, anonymize))
+        elif case.question.unread_files:
+            case.question = replace(case.question, unread_files=("a file that is named without --anonymize",))
+        found = map_text(review_of(case), cleaner(case, data, anonymize, with_settings=True))
         is_damaged = bool(case.reading.damaged)
     _print(found, output_format, verbose)
     if check:
@@ -50,6 +52,11 @@ def _check(found: "Review", *, is_damaged: bool) -> None:
     if any(risk.confidence != "possible" for risk in found.risks.found):
         raise typer.Exit(FOUND)
     sys.stdout.flush()  # so that the answer comes first, where both streams go to one log
+    if not found.risks.is_complete:
+        raise ForensicsError(
+            "could not answer --check, since a file could not be used; correct the one that the notes name, "
+            "or leave it out"
+        )
     if not found.risks.examined:
         raise ForensicsError(
             "could not answer --check, since no settings of ARC were found; pass --from with a values file, "

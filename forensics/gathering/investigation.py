@@ -15,7 +15,9 @@ from forensics.render.terminal import warn
 
 @contextmanager
 def investigate(sources: Sources, question: Question) -> Iterator[Case]:
-    with open_store(sources) as store:
+    unread: list[str] = []
+    with open_store(sources, unread) as store:
+        question = replace(question, unread_files=tuple(unread))
         if sources.look:
             question = gather_live(store, sources, sources.look, question)
         else:

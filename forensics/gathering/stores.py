@@ -14,12 +14,17 @@ _LEAST_FREE_BYTES = 4 << 20
 
 
 @contextmanager
-def open_store(sources: Sources) -> Iterator[Store]:
-    """The store, or a temporary one filled from the paths, with room for what GitHub and the cluster may add."""
+def open_store(sources: Sources, unread: list[str] | None = None) -> Iterator[Store]:
+    """The store, or a temporary one filled from the paths, with room for what GitHub and the cluster may add.
+
+    `unread` is given a line for each file in which a setting may have been missed.
+    """
     with tempfile.TemporaryDirectory(prefix="forensics-") as folder:
         scratch = Store.at(folder)
         if sources.paths:
-            _import(sources, scratch)
+            lines = _import(sources, scratch)
+            if unread is not None:
+                unread += lines
             yield scratch
             return
         store = Store.at(sources.store)
@@ -48,7 +53,7 @@ def writable(store: Store) -> Store:
         return store.overlay
 
 
-def _import(sources: Sources, store: Store) -> None:
+def _import(sources: Sources, store: Store) -> list[str]:
     from forensics.importer.run import import_paths
     from forensics.intake import Intake
     from forensics.store.folder import DiskFull
@@ -66,3 +71,4 @@ def _import(sources: Sources, store: Store) -> None:
         raise ForensicsError(f"nothing to read in {', '.join(sources.paths)}; {reason}")
     for problem in problems:
         warn(problem)
+    return [f"{result.source}: {doubt}" for result in results if (doubt := result.doubt_about_settings)]

@@ -18,6 +18,7 @@ from forensics.parsers.batch import BatchParser, Piece
 from forensics.parsers.rows.github import JOB_COLUMNS
 from forensics.parsers.rows.job_lines import JOB_LINE_COLUMNS
 from forensics.parsers.rows.kubernetes import EVENT_COLUMNS, OBJECT_COLUMNS
+from forensics.parsers.structured.unread_settings import why_unread
 from forensics.parsers.unwrapping.logs import IDENTITY_COLUMNS
 from forensics.store.schema import SCHEMAS, Table
 
@@ -114,6 +115,7 @@ class Loader:
     def _count_records(self, piece: Piece, result: FileResult) -> None:
         records = piece.records
         result.refusal = result.refusal or next(iter(records.refusals), None)
+        result.unread_settings = why_unread(result.source, piece.page, records)
         result.shapes |= records.shapes
         result.left_out.update(records.left_out)
         result.rows += {table: len(getattr(records, table)) for table in _RECORD_TABLES}

@@ -39,6 +39,7 @@ _CONTROLLER_FLAG = re.compile(
     r"|(?:listener-)?metrics-(?:addr|endpoint)|health-probe-bind-address|(?:enable-)?leader-election(?:-id)?"
     r"|auto-scaler-image-pull-secrets|exclude-label-propagation-prefix|k8s-client-rate-limiter-(?:qps|burst))=.*"
 )
+_UPDATE_STRATEGIES = ("eventual", "immediate")  # where the flag and its value are two arguments
 _FLAG = re.compile(r"--[a-z][a-z0-9-]*|-[a-zA-Z]{1,3}")
 _SECRET_FLAG = re.compile(r"-p|--.*(?:token|pass|secret|key|jitconfig).*")
 _PATH = re.compile(r"(?:unix://|\.{0,2})(?:/[a-z_.][a-zA-Z0-9_.-]{0,30})+/?")
@@ -85,6 +86,6 @@ def _word(word: str, previous: str | None) -> str:
     flag, equals, value = word.partition("=")
     if equals and _FLAG.fullmatch(flag):
         return f"{flag}={_word(value, flag)}"
-    if _PATH.fullmatch(word) and not _SECRET_FLAG.fullmatch(previous or ""):
+    if (_PATH.fullmatch(word) or word in _UPDATE_STRATEGIES) and not _SECRET_FLAG.fullmatch(previous or ""):
         return word
     return hide(word, "argument")

@@ -124,13 +124,18 @@ def short_columns(schema: pl.Schema) -> list[str]:
     return [*labels, *(name for name in _text_columns(schema) if name not in _LONG_COLUMNS)]
 
 
-def anonymizer_for(case: Case) -> Anonymizer:
-    """Knows the names in the question and in the rows around all that its explanation tells of."""
+def anonymizer_for(case: Case, *, with_settings: bool = False) -> Anonymizer:
+    """Knows the names in the question and in the rows around all that its explanation tells of.
+
+    A review also quotes settings, which may have been stored long before any of that.
+    """
     names = Names()
 
     def learn() -> None:
         for part in case.parts(with_elsewhere=True):
             learn_names(names, part)
+        if with_settings:
+            names.add_settings(case.query("SELECT cluster, kind, namespace, name, body FROM known_settings").rows)
 
     case.reading.despite_changes(learn)
     return anonymizer_knowing(names, case)

@@ -1,12 +1,13 @@
 """Finds the names in a case's rows: in the columns that hold one, and where a text says what a word names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
 
 from forensics.parsers.rows.job_lines import ANSWER_FORMAT
+from forensics.parsers.rows.kubernetes import HELM_VALUES
 from forensics.report.cloud_ids import CLOUD_PLACES, Accounts
 from forensics.report.hosts import is_top_level_domain
 from forensics.report.input_files import InputFiles
@@ -145,6 +146,13 @@ class Names:
         if {"kind", "name"} <= set(rows.columns):
             self._add_objects(rows)
         self.add_texts(pl.concat([rows[column].unique() for column in _TEXT_COLUMNS if column in rows.columns]))
+
+    def add_settings(self, objects: Sequence[tuple[str | None, ...]]) -> None:
+        columns = dict.fromkeys(("cluster", "kind", "namespace", "name", "body"), pl.String)
+        rows = pl.DataFrame(objects, schema=columns, orient="row")
+        self.add_rows(rows)
+        for kind, of_kind in (("set", HELM_VALUES), ("label", "ResourceQuota")):
+            self.add(kind, rows.filter(pl.col("kind") == of_kind)["name"].unique())
 
     def add_texts(self, texts: pl.Series) -> None:
         self.accounts.add_texts(texts)

@@ -23,3 +23,4 @@ class Risks:
     found: list[Risk] = field(default_factory=list)  # the gravest first
     examined: list[str] = field(default_factory=list)  # whose settings were seen: "the controller", "ci/build"
     notes: list[str] = field(default_factory=list)  # what could not be checked, and what to pass for that
+    is_complete: bool = True  # or else a file or a team's risk could not be used, and a note says which

@@ -19,6 +19,7 @@ SCALE_SET, CONTROLLER = "gha-runner-scale-set", "gha-runner-scale-set-controller
 _SCALE_SET_SIGNS = {"githubConfigUrl", "runnerScaleSetName", "minRunners", "maxRunners", "containerMode"}
 _POD_KEYS = {"template", "listenerTemplate", "proxy"}
 _CONTROLLER_FLAGS = {"updateStrategy", "watchSingleNamespace", "runnerMaxConcurrentReconciles"}
+_COMMON_FLAGS = {"logLevel", "logFormat"}
 _KEPT = {
     SCALE_SET: {*_SCALE_SET_SIGNS, *_POD_KEYS, "runnerGroup", "namespaceOverride"},
     CONTROLLER: {"flags", "updateStrategy", "image", "env", "replicaCount", "namespaceOverride"},
@@ -91,17 +92,22 @@ def _find(node: Node, release: _Release, depth: int) -> Iterator[tuple[Document,
 
 def _charts_of_values(values: Document, key: str) -> list[str]:
     """One file may serve both charts, since each ignores the other's keys."""
-    flags, repository = values.get("flags"), text_of(dig(values, "image", "repository")) or ""
     signs = {
-        SCALE_SET: values.keys() & _SCALE_SET_SIGNS or (not key and "githubConfigSecret" in values),
-        CONTROLLER: (isinstance(flags, dict) and flags.keys() & _CONTROLLER_FLAGS)
-        or repository.endswith(CONTROLLER)
-        or (
-            key.endswith("manager.config") and "updateStrategy" in values
-        ),  # where the experimental chart has its flags
+        SCALE_SET: bool(values.keys() & _SCALE_SET_SIGNS) or (not key and "githubConfigSecret" in values),
+        CONTROLLER: _is_controllers(values, key),
     }
     subchart = key.rpartition(".")[2]
     return [chart for chart, sign in signs.items() if sign or (chart == subchart and values.keys() & _KEPT[chart])]
+
+
+def _is_controllers(values: Document, key: str) -> bool:
+    if key.endswith("manager.config"):  # where the experimental chart has its flags
+        return "updateStrategy" in values
+    flags = set(values["flags"]) if isinstance(values.get("flags"), dict) else set()
+    # Other charts have such flags too, so they count only where there is an env to check.
+    has_only_common_flags = not key and "env" in values and bool(flags) and flags <= _COMMON_FLAGS
+    repository = text_of(dig(values, "image", "repository")) or ""
+    return bool(flags & _CONTROLLER_FLAGS) or has_only_common_flags or repository.endswith(CONTROLLER)
 
 
 def _chart_named(release: Document) -> str | None:

@@ -12,14 +12,14 @@ from forensics.parsers.rows.leftovers import is_complaint
 from forensics.parsers.rows.records import Records
 from forensics.parsers.structured.helm_values import find_values
 
-_SIGN = re.compile(
+SIGN = re.compile(
     "githubConfig(?:Url|Secret)|runnerScaleSetName|m(?:in|ax)Runners|containerMode|updateStrategy|watchSingleNamespace"
-    "|runnerMaxConcurrentReconciles|gha-runner-scale-set|^(?:template|listenerTemplate|proxy):",
+    "|runnerMaxConcurrentReconciles|gha-runner-scale-set|^(?:template|listenerTemplate|proxy|flags):",
     re.MULTILINE,
 )
 _DIVIDER = re.compile(r"(?:---(?: #.*)?|(?:USER-SUPPLIED|COMPUTED) VALUES:)\s*")
 _KEY = r"""["']?[a-z_.][\w./-]*["']?:(?:\s|$)"""
-_OPENING = re.compile(rf"(?:[ \t]*(?:#.*)?\n)*+(?:{_DIVIDER.pattern}\n|{_KEY}|\{{)")
+OPENING = re.compile(rf"(?:[ \t]*(?:#.*)?\n)*+(?:{_DIVIDER.pattern}\n|{_KEY}|\{{)")
 _IN_VALUES = re.compile(rf"$|[\s#\]}}]|- |\{{\{{|{_KEY}")
 # Parts of an object, which another reader takes, and a program's last words.
 _OTHER_KEYS = {"apiVersion", "kind", "metadata", "spec", "status", "items", "object", "error", "panic", "fatal"}
@@ -27,10 +27,15 @@ _OTHER_KEYS = {"apiVersion", "kind", "metadata", "spec", "status", "items", "obj
 
 def read(page: Page, records: Records) -> list[range]:
     """Returns the numbers of the lines that were used."""
-    if not (page.whole_file and len(page.text) < MIB and _OPENING.match(page.text) and _SIGN.search(page.text)):
+    if not (page.whole_file and len(page.text) < MIB and OPENING.match(page.text) and SIGN.search(page.text)):
         return []
     used = [span for span in _documents(page.lines) if _read_document(page, span, records)]
     return [range(page.first_line + span.start, page.first_line + span.stop) for span in used]
+
+
+def yaml_lines(lines: list[str]) -> list[str]:
+    """Helm's headings divide documents, and a template's directives are left out."""
+    return ["---" if _DIVIDER.fullmatch(line) else "" if line.lstrip().startswith("{{") else line for line in lines]
 
 
 def _documents(lines: list[str]) -> Iterator[range]:
@@ -39,11 +44,7 @@ def _documents(lines: list[str]) -> Iterator[range]:
 
 
 def _read_document(page: Page, span: range, records: Records) -> bool:
-    # A template's directives are no YAML.
-    lines = [
-        "" if _DIVIDER.fullmatch(line) or line.lstrip().startswith("{{") else line
-        for line in page.lines[span.start : span.stop]
-    ]
+    lines = ["" if line == "---" else line for line in yaml_lines(page.lines[span.start : span.stop])]
     if not (_is_plain_yaml(lines) or _is_json(lines)) or any(line.partition(":")[0] in _OTHER_KEYS for line in lines):
         return False
 

@@ -64,6 +64,18 @@ def load_leniently(
     return None, []
 
 
+def first_faulty_line(lines: list[str]) -> int | None:
+    """Counted from 1. Only the syntax is judged."""
+    try:
+        for _ in yaml.parse("\n".join(lines), _Loader):
+            pass
+    except yaml.MarkedYAMLError as error:
+        return _line_at_fault(error, lines) + 1
+    except (yaml.YAMLError, ValueError):  # a character that YAML forbids
+        return next((number for number, line in enumerate(lines, 1) if not line.expandtabs().isprintable()), 1)
+    return None
+
+
 def _line_at_fault(error: yaml.MarkedYAMLError, lines: list[str]) -> int:
     opened_there = error.context_mark and "block" not in (error.context or "")
     mark = error.context_mark if opened_there else error.problem_mark

@@ -7,6 +7,7 @@ WITH workloads AS (
         coalesce(item_named(containers, 'manager'), containers -> '$[0]') AS container,
         container ->> 'image' AS image,
         container ->> '$.args[*]' AS args,
+        array_to_string(args, ' ') AS command_line,
         json_map(body -> '$.metadata.labels') AS labels
     FROM standing_settings
     WHERE kind IN ('Pod', 'Deployment')
@@ -19,12 +20,15 @@ of_workloads AS (
         labels['app.kubernetes.io/version'] AS chart_version,
         quote_setting(origin, 'metadata.labels.app.kubernetes.io/version', chart_version) AS chart_quotation,
         quote_setting(origin, container_path || 'image', image) AS image_quotation,
-        list_filter(args, lambda arg: arg LIKE '--update-strategy=%')[-1] AS strategy_flag,
-        coalesce(split_part(strategy_flag, '=', 2), if(args = [] OR list_contains(args, '--update-strategy'), NULL, 'immediate'))
-            AS update_strategy,
+        -- The flag and its value may be one argument or two.
+        list_filter(args, lambda arg: regexp_matches(arg, '^(?:--update-strategy=.*|eventual|immediate)$'))[-1] AS strategy_flag,
+        CASE
+            WHEN contains(command_line, '--update-strategy') THEN captured(command_line, '.*--update-strategy[= ](\w+)')
+            WHEN args != [] THEN 'immediate'
+        END AS update_strategy,
         quote_setting(origin, format('{}args[{}]', container_path, list_position(args, strategy_flag) - 1), strategy_flag)
             AS strategy_quotation,
-        captured(array_to_string(args, ' '), '--watch-single-namespace=(\S+)') AS watched_namespace,
+        captured(command_line, '--watch-single-namespace=(\S+)') AS watched_namespace,
         container -> 'env' AS env, container_path || 'env' AS env_path
     FROM workloads
     WHERE contains(image, 'gha-runner-scale-set-controller') OR labels['app.kubernetes.io/part-of'] = 'gha-rs-controller'

@@ -5,7 +5,8 @@ summary = "{autoscaler} may remove a node while a runner of {scale_set} is in th
 explanation = """
 The risk is likely where the runner's template says safe-to-evict: "true". It is also likely where the runners go to Karpenter's
 nodes, by their selector or by the nodes that they ran on, and lack do-not-disrupt. Cluster Autoscaler spares a pod that has an
-emptyDir or a hostPath volume unless it is told otherwise, so its nodes make the risk possible only for runners with neither.
+emptyDir or a hostPath volume unless it is told otherwise, so it makes the risk possible only for runners with neither.
+An autoscaler's Deployment, or a node that no runner was seen on, makes it possible.
 An eviction that either autoscaler has already made counts as well. Without any sign of an autoscaler, nothing is said."""
 references = [
     "https://github.com/actions/actions-runner-controller/issues/2562",

@@ -65,7 +65,7 @@ WITH demands AS (
 
 -- Two files may describe one scale set.
 totals AS (
-    SELECT quota_id, resource, count(wanted) AS sharers, sum(wanted) AS wanted
+    SELECT quota_id, resource, count(wanted) AS sharers, sum(wanted) AS wanted, count(*) - count(wanted) AS unbounded
     FROM (SELECT quota_id, resource, sharer, max(max_runners * per_runner) AS wanted FROM demands GROUP BY ALL)
     GROUP BY ALL
 ),
@@ -74,9 +74,9 @@ exceeding AS (
     SELECT
         *,
         CASE WHEN max_runners > room THEN 'alone' WHEN max_runners IS NULL THEN 'unbounded' WHEN wanted > allowed THEN 'together' END AS way,
-        -- Each scale set gives up the same part of its maxRunners, under the tightest of its quotas.
-        min(if(max_runners IS NULL, room, floor(max_runners * allowed / wanted)))
-            OVER (PARTITION BY settings_id)::BIGINT AS share
+        -- Each scale set gives up the same part of its maxRunners, and those without one divide what the others leave.
+        if(max_runners IS NULL, (allowed - coalesce(wanted, 0)) / unbounded / per_runner, max_runners * allowed / wanted) AS part,
+        min(floor(part)) OVER (PARTITION BY settings_id)::BIGINT AS share
     FROM demands JOIN totals USING (quota_id, resource)
     WHERE way IS NOT NULL
     QUALIFY row_number() OVER (PARTITION BY settings_id ORDER BY way = 'together', room, certainty DESC, quota, resource) = 1

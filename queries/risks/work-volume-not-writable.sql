@@ -32,7 +32,9 @@ why = "Remove readOnly from that volume's mount in the runner container."
 [[fix]]
 step = "now"
 only-with = "claim"
-why = "Set fsGroup in the scale set's Helm values, so that Kubernetes gives the volume to the runner's group."
+why = """
+Set fsGroup in the scale set's Helm values, so that Kubernetes gives the volume to the runner's group. Shared storage such as
+NFS may ignore it, and then needs an init container that runs chown."""
 values = '''
 template:
   spec:
@@ -50,7 +52,7 @@ chown 1001:1001 /home/runner/_work"""
 WITH classes AS (
     SELECT
         '^(?:gp[23]|io[12]|default$|managed|longhorn)|ebs|-rwo$|^pd-|hyperdisk|disk|block|rbd|cinder|ssd' AS owned_by_root,
-        'local-path|hostpath|blob|azurefile|efs|nfs' AS open_to_all
+        'local-path|hostpath|azurefile' AS open_to_all
 ),
 
 mounts AS (

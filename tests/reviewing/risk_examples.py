@@ -58,6 +58,10 @@ def eventual(*args, **more):
     return controller("--update-strategy=eventual", *args, **more)
 
 
+def autoscaler(image):
+    return manifest("Deployment", "scaler", {"template": pod({"name": "main", "image": image})}, "kube-system")
+
+
 def quota(hard, namespace="ci", **spec):
     return manifest("ResourceQuota", "budget", {"hard": hard, **spec}, namespace)
 
@@ -158,6 +162,7 @@ EXAMPLES = {
         "manifests": ("confirmed", eventual(), scale_set(minRunners=1)),
         "values": ("likely", EVENTUAL, values(minRunners=2)),
         "values-and-manifest": ("confirmed", EVENTUAL, scale_set(minRunners=1)),
+        "two-arguments": ("confirmed", controller("--update-strategy", "eventual"), scale_set(minRunners=1)),
         "old-source": ("likely", eventual(version="0.8.3"), scale_set(version="0.8.3", minRunners=1)),
         "controller-alone": ("possible", EVENTUAL),
         "umbrella": ("likely", {"arc": EVENTUAL, "build": values(minRunners=1), "lint": values()}),
@@ -266,6 +271,8 @@ EXAMPLES = {
         "job-pods": ("likely", on_claim("local-path", maxRunners=6), quota({"count/pods": 10})),
         "storage": ("likely", on_claim("local-path", maxRunners=6), quota({"requests.storage": "50Gi"})),
         "unbounded": ("likely", scale_set(), quota({"pods": 10})),
+        "both-unbounded": ("likely", scale_set(), scale_set("lint"), quota({"pods": 10})),
+        "one-unbounded": ("likely", scale_set(), scale_set("lint", maxRunners=4), quota({"pods": 10})),
         "together": ("likely", scale_set(maxRunners=8), scale_set("lint", maxRunners=8), quota({"pods": 10})),
         "described": ("confirmed", DESCRIBED, DESCRIBED_QUOTA),
         "exact-fit": (None, scale_set(maxRunners=3, template=pod(asks(cpu="0.1"))), quota({"cpu": "300m", "pods": 3})),
@@ -315,6 +322,9 @@ EXAMPLES = {
         ),
         "evicted": ("likely", installed(scale_set()), runner_pod(), evicted("Evicted pod: Underutilized")),
         "some-node": ("possible", values(template=pod(asks(memory="2Gi"))), node(labels=KARPENTER["nodeSelector"])),
+        "karpenters-deployment": ("possible", scale_set(), autoscaler("public.ecr.aws/karpenter/controller:1.1.0")),
+        "autoscalers-deployment": ("possible", scale_set(), autoscaler("mirror.test/cluster-autoscaler:v1.31.0")),
+        "another-autoscaler": (None, scale_set(), autoscaler("mirror.test/cluster-proportional-autoscaler:1.8")),
         "protected": (
             None,
             values(template=pod(asks(memory="2Gi"), annotations={"karpenter.sh/do-not-disrupt": "true"}, **KARPENTER)),
@@ -328,7 +338,10 @@ EXAMPLES = {
     "no-requests": {
         "many": ("possible", values(maxRunners=50)),
         "evicted": ("likely", installed(scale_set()), runner_pod(), evicted("The node was low on resource: memory.")),
-        "few": (None, values(maxRunners=10)),
+        "in-earnest": ("possible", values(maxRunners=6)),
+        "own-image": ("possible", image("registry.test/ci/builder:7")),
+        "few": (None, values(maxRunners=5)),
+        "tried": (None, installed(scale_set(maxRunners=10)), runner_pod()),
         "limit": (None, values(maxRunners=50, template=pod(asks(limits={"memory": "2Gi"})))),
         "default": (None, scale_set(maxRunners=50), limit_range(default={"memory": "1Gi"})),
     },
@@ -339,6 +352,7 @@ EXAMPLES = {
             values(proxy={**PROXY, "noProxy": [".svc", ".cluster.local", "127.0.0.1", "169.254.169.254"]}),
         ),
         "controller": ("likely", controller(env=env(HTTPS_PROXY="http://proxy.example.test", NO_PROXY="localhost"))),
+        "controllers-values": ("likely", {"flags": {"logLevel": "info"}, "env": env(HTTPS_PROXY="http://a.test")}),
         "in-cluster": ("possible", values(proxy={"https": {"url": "http://squid.proxy.svc:3128"}})),
         "installed": ("possible", installed(scale_set(proxy=PROXY))),
         "range": (None, values(proxy={**PROXY, "noProxy": ["localhost", "10.96.0.0/12"]})),
@@ -355,6 +369,7 @@ EXAMPLES = {
     },
     "work-volume-not-writable": {
         "disk": ("likely", on_claim("gp3")),
+        "charts-example": ("possible", on_claim("dynamic-blob-storage")),
         "unknown-class": ("possible", on_claim("fast")),
         "host-path": (
             "likely",
@@ -367,13 +382,13 @@ EXAMPLES = {
             None,
             on_claim("gp3", template=pod(initContainers=[{"name": "own", "volumeMounts": [{"name": "work"}]}])),
         ),
+        "open-to-all": (None, on_claim("openebs-hostpath")),
         "empty-dir": (None, work_volume({"emptyDir": {}})),
     },
     "defaults": {
         "plain": (None, values(), {"flags": {"updateStrategy": "immediate"}}),
         "dind": (None, values(containerMode={"type": "dind"})),
         "kubernetes": (None, values(containerMode={"type": "kubernetes"})),
-        "kubernetes-example": (None, on_claim("dynamic-blob-storage")),
         "kubernetes-novolume": (None, values(containerMode={"type": "kubernetes-novolume"})),
         "wrong-types": (
             None,

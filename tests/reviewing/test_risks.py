@@ -51,7 +51,11 @@ def risks(store):
 
 
 def of(risks, example):
-    return [risk for risk in risks.found if Path(risk.evidence[0].source).parent.name == example]
+    found = [risk for risk in risks.found if Path(risk.evidence[0].source).parent.name == example]
+    if example.startswith(("no-requests.", "defaults.")):
+        return found
+    # To stay short, the examples of other risks leave out their requests.
+    return [risk for risk in found if (risk.risk, risk.confidence) != ("no-requests", "possible")]
 
 
 @pytest.mark.parametrize(("risk", "name"), NAMED)
@@ -97,6 +101,8 @@ def test_a_release_names_its_scale_set_and_a_plain_file_does_not(risks):
         ("sidecar", [3]),
         ("dind-by-default", [4]),
         ("together", [5, 5]),
+        ("both-unbounded", [5, 5]),
+        ("one-unbounded", [6]),
     ],
 )
 def test_the_advised_maximum_is_a_number_that_fits(risks, example, fits):
@@ -112,6 +118,13 @@ def test_a_runner_ages_from_the_next_release(store, day, confidence):
     assert [risk.confidence for risk in of(risks, "runner-too-old.pinned")] == confidence
 
 
+def test_no_fix_replaces_a_teams_own_containers(risks):
+    [[own], [default]] = (of(risks, f"no-requests.{name}")[0].fix for name in ("own-image", "many"))
+    assert own.values is None and "replaces a list whole" in own.why
+    assert yaml.safe_load(default.values)["template"]["spec"]["containers"][0]["resources"]["requests"]
+
+
 def test_what_could_not_be_checked_is_said(risks):
     notes = "\n".join(risks.notes)
     assert "listener deadlock is not ruled out" in notes and "newer than any" in notes and "were laid over" in notes
+    assert "ignores a minRunners that is not a plain number" in notes

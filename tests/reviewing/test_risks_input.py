@@ -96,3 +96,30 @@ def test_values_that_are_no_yaml_are_not_passed_over_in_silence(tmp_path):
     with Intake(Store.at(str(tmp_path / "store"))) as intake:
         [result] = import_paths(["values.yaml"], intake)
     assert "not valid YAML at line 4" in result.problem
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "doubt"),
+    [
+        ("quote.yaml", 'maxRunners: 4\nminRunners: "2\n', "not valid YAML near line 2"),
+        (
+            "tab.yaml",
+            release("AutoscalingRunnerSet", "  maxRunners: 4\n\tminRunners: 2\n"),
+            "not valid YAML near line 6",
+        ),
+        ("conflict.yaml", "<<<<<<< HEAD\nminRunners: 0\n=======\nminRunners: 2\n>>>>>>> warm\n", "not valid YAML"),
+        ("control.yaml", "maxRunners: 4\nminRunners: 2\x07\n", "not valid YAML near line 2"),
+        ("map.yaml", "kind: ConfigMap\ndata:\n  values.yaml: |\n    minRunners: 2\n", "line 4 is in no form"),
+        ("binary.yaml", "\x89PNG\0\0\0\1" * 99, "not text"),
+        ("logo.png", "\x89PNG\0\0\0\1" * 99, None),
+        ("README.md", "# Runners\n\nSet this: like so:\n\n```\nminRunners: 2\n```\n", None),
+        ("other.yaml", "replicas: [\n", None),
+        *((f"{form}.yaml", text, None) for form, text in FORMS.items()),
+    ],
+    ids=lambda value: str(value)[:14],
+)
+def test_a_file_that_may_hide_a_setting_is_known(tmp_path, name, content, doubt):
+    (tmp_path / name).write_bytes(content.encode())
+    with Intake(Store.at(str(tmp_path / "store"))) as intake:
+        [result] = import_paths([name], intake)
+    assert doubt in result.doubt_about_settings if doubt else result.doubt_about_settings is None

@@ -4,16 +4,20 @@ import json
 from datetime import timedelta
 
 import pytest
+import yaml
 
 from forensics.analysis.case import open_case
 from forensics.analysis.database import query
 from forensics.analysis.digests import periods
+from forensics.errors import ForensicsError
+from forensics.parsers.structured.helm_values import merged
 from forensics.question import Question
 from forensics.reviewing.risks.finding import find_risks
 from forensics.store.location import Store
 from tests.analysis.recordings import FOLDER, load, retimed, start_of, write
 from tests.docs import DOCS
 from tests.in_process import run
+from tests.reviewing.risk_examples import SET, flux, quota, values
 
 OWN = """/*
 title = "Too many runners"
@@ -91,7 +95,7 @@ def test_a_teams_risk_is_found_and_its_faulty_ones_are_skipped(deadlock, tmp_pat
     risks = risks_in(deadlock, rules=(folder.parent,))
     assert [(risk.risk, risk.summary) for risk in risks.found] == [("too-many", "ci/build may have 6 runners.")]
     skipped = {note.split()[2] for note in risks.notes if "was skipped" in note}
-    assert skipped == {f"{name}.sql" for name in list(files)[2:]}
+    assert skipped == {f"{name}.sql" for name in list(files)[2:]} and not risks.is_complete
 
 
 def test_check_fails_a_pull_request_that_invites_the_deadlock(tmp_path):
@@ -108,3 +112,20 @@ def test_check_fails_a_pull_request_that_invites_the_deadlock(tmp_path):
     assert risk["cause"] == "listener-deadlock"
     cited = [(one["source"], one["line"]) for one in risk["evidence"]]
     assert cited == [("arc/values.yaml", 3), ("build/values.yaml", 1)]
+
+
+def test_check_does_not_pass_a_file_that_it_could_not_read(tmp_path):
+    (tmp_path / "controller.yaml").write_text("flags:\n  updateStrategy: eventual\n")
+    (tmp_path / "build.yaml").write_text('githubConfigUrl: https://github.com/acme\nminRunners: "2\n')
+    with pytest.raises(ForensicsError, match="a file could not be used"):
+        run("review", "--from=controller.yaml", "--from=build.yaml", "--check")
+
+
+def test_anonymizing_covers_the_names_of_releases_and_quotas(tmp_path):
+    (tmp_path / "heron.yaml").write_text("maxRunners: [\n")
+    release = merged(flux(SET, "0.14.2", values(maxRunners=20)), {"metadata": {"name": "narwhal"}})
+    budget = merged(quota({"pods": 10}), {"metadata": {"name": "ocelot"}})
+    (tmp_path / "all.yaml").write_text(yaml.dump_all([release, budget]))
+    said = run("review", "--from=all.yaml", "--from=heron.yaml", "--anonymize", "--format", "json").stdout
+    assert "quota-too-small" in said and "may have been missed" in said
+    assert not [name for name in ("narwhal", "ocelot", "heron") if name in said]

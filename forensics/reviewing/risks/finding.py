@@ -33,10 +33,12 @@ def find_risks(case: Case) -> Risks:
     if case.question.scale_set and not scale_sets:
         return Risks(notes=[*skipped, f"No settings of {case.question.scale_set} were found; check --scale-set."])
     has_controller = bool(case.query("SELECT 1 FROM configured_controllers").rows)
+    unread = [f"A setting may have been missed in {one}." for one in case.question.unread_files]
     return Risks(
         found=sorted(found, key=_gravity),
         examined=examined(scale_sets, has_controller),
-        notes=[*skipped, *notes_on(scale_sets, has_controller, files)],
+        notes=[*unread, *skipped, *notes_on(scale_sets, has_controller, files)],
+        is_complete=not (unread or skipped),
     )
 
 

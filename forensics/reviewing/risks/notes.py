@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from forensics.analysis.sql.engine import Row
 from forensics.reviewing.risks.layering import ValuesFile
+from forensics.reviewing.risks.rendering import is_ignored
 
 _MOST_NAMED = 3
 _NOTHING = (
@@ -42,6 +43,9 @@ def notes_on(scale_sets: list[Row], has_controller: bool, files: list[ValuesFile
     for base in dict.fromkeys(file.base for file in files if file.base and file.settings_id in shown):
         overlays = _some([file.source for file in files if file.base == base])
         yield f"Values without a githubConfigUrl were laid over {base}, one file at a time: {overlays}."
+    for key in ("minRunners", "maxRunners"):
+        if sources := [one.source for one in files if one.settings_id in shown and is_ignored(one.values.get(key))]:
+            yield f"The chart ignores a {key} that is not a plain number, so it counts as not set in {_some(sources)}."
     for column, note in _UNKNOWNS.items():
         if names := [one["called"] for one in scale_sets if one[column]]:
             yield note.format(_some(names))

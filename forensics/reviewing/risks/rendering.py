@@ -14,13 +14,17 @@ _CLAIM_IN_VALUES = "containerMode.kubernetesModeWorkVolumeClaim"
 
 
 def rendered_spec(values: Document) -> Document:
-    # The chart drops a count that is written as text, and a noProxy that is no list.
-    spec = {key: value for key, value in values.items() if not key.endswith("Runners") or type(value) is int}
+    spec = {key: value for key, value in values.items() if not (key.endswith("Runners") and is_ignored(value))}
     written = dig(values, "template", "spec")
     pod = {"containers": [_DEFAULT_RUNNER], **(written if isinstance(written, dict) else {})}
     pod = {key: value for key, value in pod.items() if value is not None}
     rendered: Document = merged(spec, {"template": {"spec": pod | _of_container_mode(pod, values)}})
     return rendered
+
+
+def is_ignored(count: object) -> bool:
+    """The chart drops a minRunners or a maxRunners that is written as text."""
+    return count is not None and type(count) is not int
 
 
 def rendered_places(places: list[Document]) -> list[Document]:
