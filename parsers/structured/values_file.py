@@ -18,7 +18,7 @@ SIGN = re.compile(
     re.MULTILINE,
 )
 _DIVIDER = re.compile(r"(?:---(?: #.*)?|(?:USER-SUPPLIED|COMPUTED) VALUES:)\s*")
-_KEY = r"""["']?[a-z_.][\w./-]*["']?:(?:\s|$)"""
+_KEY = r"""["']?(?:[a-z_.]|[A-Z]+_)[\w./-]*["']?:(?:\s|$)"""
 OPENING = re.compile(rf"(?:[ \t]*(?:#.*)?\n)*+(?:{_DIVIDER.pattern}\n|{_KEY}|\{{)")
 _IN_VALUES = re.compile(rf"$|[\s#\]}}]|- |\{{\{{|{_KEY}")
 # Parts of an object, which another reader takes, and a program's last words.
@@ -29,7 +29,7 @@ def read(page: Page, records: Records) -> list[range]:
     """Returns the numbers of the lines that were used."""
     if not (page.whole_file and len(page.text) < MIB and OPENING.match(page.text) and SIGN.search(page.text)):
         return []
-    used = [span for span in _documents(page.lines) if _read_document(page, span, records)]
+    used = [span for span in documents(page.lines) if _read_document(page, span, records)]
     return [range(page.first_line + span.start, page.first_line + span.stop) for span in used]
 
 
@@ -38,7 +38,7 @@ def yaml_lines(lines: list[str]) -> list[str]:
     return ["---" if _DIVIDER.fullmatch(line) else "" if line.lstrip().startswith("{{") else line for line in lines]
 
 
-def _documents(lines: list[str]) -> Iterator[range]:
+def documents(lines: list[str]) -> Iterator[range]:
     starts = sorted({0, *(index for index, line in enumerate(lines) if _DIVIDER.fullmatch(line))})
     return (range(start, stop) for start, stop in pairwise([*starts, len(lines)]))
 

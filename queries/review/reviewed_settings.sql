@@ -3,7 +3,7 @@ SELECT
     settings_id, one.scale_set, name, namespace, cluster, controller_namespace, arc_version,
     coalesce(one.scale_set, 'the scale set in ' || origin.source) AS called,
     NOT is_whole AS is_partial,
-    update_strategy IS NULL AND min_runners > 0 AND is_at_least(arc_version, '0.15') IS NOT TRUE AS lacks_strategy,
+    update_strategy IS NULL AND min_runners > 0 AND may_have_deadlock(arc_version) AS lacks_strategy,
     is_whole AND (controller_version IS NULL OR chart_version IS NULL) AS lacks_versions,
     is_whole AND runner_version IS NULL AND NOT is_on_own_server AS lacks_runner_version,
     version_numbers(runner_version)[:2] > (SELECT max(version_numbers(version)[:2]) FROM runner_releases) AS has_later_runner,

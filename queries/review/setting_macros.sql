@@ -21,6 +21,9 @@ CREATE MACRO path_nearness(one, other) AS coalesce(
 -- What is not stated, such as the cluster of a values file, may be any.
 CREATE MACRO may_be_same(one, other) AS coalesce(one = other, true);
 
+-- Whether this version of ARC deadlocks under updateStrategy eventual. One that is not known may.
+CREATE MACRO may_have_deadlock(version) AS coalesce(is_at_least(version, '0.5') AND NOT is_at_least(version, '0.15'), true);
+
 -- A Kubernetes quantity, such as 500m or 2Gi, in thousandths of its unit, so that sums are exact.
 CREATE MACRO thousandths(quantity) AS round(
     try_cast(regexp_replace(quantity, '(?:[KMGTP]i|[mkMGTP])$', '') AS DOUBLE) * coalesce(MAP {

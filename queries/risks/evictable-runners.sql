@@ -37,6 +37,10 @@ WITH templates AS (
     WHERE is_whole
 ),
 
+evictors (autoscaler, words) AS (
+    VALUES ('Karpenter', 'karpenter|Underutilized'), ('Cluster Autoscaler', 'cluster.?autoscaler|node scale.?down')
+),
+
 signs AS (
     SELECT
         settings_id, 'Cluster Autoscaler' AS autoscaler, likely() AS certainty,
@@ -47,9 +51,9 @@ signs AS (
     FROM autoscaler_signs JOIN templates USING (settings_id)
     WHERE autoscaler = 'Karpenter' OR NOT has_local_volume
     UNION ALL
-    SELECT settings_id, if(quotation.text ILIKE '%karpenter%' OR quotation.text LIKE '%Underutilized%', 'Karpenter', 'Cluster Autoscaler'), likely(), quotation
-    FROM past_incidents JOIN templates USING (scale_set)
-    WHERE cause = 'pod-disrupted' AND regexp_matches(quotation.text, '(?i)karpenter|Underutilized|cluster.?autoscaler|node scale.?down')
+    SELECT settings_id, autoscaler, likely(), quotation
+    FROM past_incidents JOIN templates USING (scale_set) JOIN evictors ON regexp_matches(quotation.text, words, 'i')
+    WHERE cause = 'pod-disrupted'
 )
 
 SELECT

@@ -64,4 +64,4 @@ SELECT
     CASE WHEN settings_id IS NULL THEN 'possible' WHEN is_at_least(arc_version, '0.9.3') THEN 'confirmed' ELSE 'likely' END AS confidence,
     [if(settings_id IS NULL, 'controller-only', NULL), if(version_numbers(arc_version) IS NULL, 'unknown-version', NULL)] AS traits
 FROM exposed
-WHERE coalesce(is_at_least(arc_version, '0.5') AND NOT is_at_least(arc_version, '0.15'), true)
+WHERE may_have_deadlock(arc_version)

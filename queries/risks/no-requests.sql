@@ -90,6 +90,7 @@ reasons AS (
     UNION ALL
     SELECT settings_id, 'untried', possible(), NULL
     FROM unprotected, limits
+    -- Where an installation's runners were recorded, what happened to them decides.
     WHERE has_none AND (max_runners > charts_example OR has_own_image)
         AND NOT (is_installed AND EXISTS (FROM standing_traces WHERE topic = 'runner-reached'))
 )

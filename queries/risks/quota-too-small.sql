@@ -90,6 +90,6 @@ SELECT
     [quotation, quote_setting(origin, 'maxRunners', coalesce(max_runners::VARCHAR, 'not set'))] AS evidence,
     [
         way, if(share >= greatest(min_runners, 1), 'can-shrink', NULL),
-        if(update_strategy = 'eventual' AND min_runners > 0 AND is_at_least(arc_version, '0.15') IS NOT TRUE, 'may-deadlock', NULL)
+        if(update_strategy = 'eventual' AND min_runners > 0 AND may_have_deadlock(arc_version), 'may-deadlock', NULL)
     ] AS traits
 FROM exceeding

@@ -43,6 +43,7 @@ def release(kind, spec):
 FORMS = {
     "plain": VALUES,
     "windows": "\ufeff" + VALUES.replace("\n", "\r\n"),
+    "capitals": f"OUR_TEAM: builds\n{VALUES}",
     "helm-get": f"COMPUTED VALUES:\n{VALUES}",
     "documents": f"---\n{VALUES}---\nflags:\n  updateStrategy: eventual\n",
     "template": VALUES.replace("minRunners: 2", "{{- if .Values.warm }}\nminRunners: 2\n{{- end }}"),
@@ -110,6 +111,7 @@ def test_values_that_are_no_yaml_are_not_passed_over_in_silence(tmp_path):
         ("conflict.yaml", "<<<<<<< HEAD\nminRunners: 0\n=======\nminRunners: 2\n>>>>>>> warm\n", "not valid YAML"),
         ("control.yaml", "maxRunners: 4\nminRunners: 2\x07\n", "not valid YAML near line 2"),
         ("map.yaml", "kind: ConfigMap\ndata:\n  values.yaml: |\n    minRunners: 2\n", "line 4 is in no form"),
+        ("two.yaml", "maxRunners: 4\n---\nmetadata: {}\nminRunners: 2\n", "line 4 is in no form"),
         ("binary.yaml", "\x89PNG\0\0\0\1" * 99, "not text"),
         ("logo.png", "\x89PNG\0\0\0\1" * 99, None),
         ("README.md", "# Runners\n\nSet this: like so:\n\n```\nminRunners: 2\n```\n", None),
