@@ -62,6 +62,7 @@ _PLACES = (
     rf"(?:scaleset |[?&]name=)(?P<set>{NAME})(?: already|&)",
     rf"app\.kubernetes\.io/instance{IS}(?P<label>{NAME})",
     r"(?P<label>[a-z0-9][a-z0-9-]*)-gha-rs-controller",
+    rf"(?:exceeded|failed) quota: (?P<label>{NAME})",
     rf"""{_GROUP_KEY}\\*["']?(?:: *|=)\\*"(?P<group>(?:[^"\\\n]|\\+u)+)""",
     rf"{_GROUP_KEY}(?:: *|=)'(?P<group>[^'\n]+)",
     rf"""{_GROUP_KEY}=(?P<group>[^\s"'\\&,;]*[A-Za-z0-9])""",

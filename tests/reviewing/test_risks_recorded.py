@@ -12,6 +12,7 @@ from forensics.analysis.digests import periods
 from forensics.errors import ForensicsError
 from forensics.parsers.structured.helm_values import merged
 from forensics.question import Question
+from forensics.report.anonymize import anonymizer_for
 from forensics.reviewing.risks.finding import find_risks
 from forensics.store.location import Store
 from tests.analysis.recordings import FOLDER, load, retimed, start_of, write
@@ -66,6 +67,8 @@ def test_a_fleet_is_judged_by_its_last_settings_wherever_its_periods_are_cut(tmp
     with open_case(store, Question()) as case:
         assert len(case.reading.ledger.periods) > 1
         risks = find_risks(case)
+        anonymized = anonymizer_for(case, with_settings=True).text(risks.found[-1].summary)
+    assert "team-budget" in risks.found[-1].summary and "team-budget" not in anonymized
     assert found(risks) == [
         ("listener-deadlock", "ci/arc-runner-set", "confirmed"),
         ("listener-deadlock", "ci/e2e", "confirmed"),
