@@ -36,7 +36,8 @@ def _review(case: Case, last: timedelta | None) -> Review:
     capacity = _concerning(case, costs, plan_capacity(case, window)) if window else []
     costs = replace(costs, lost_time=with_replayed_remedies(costs.lost_time, capacity))
     notes = [*question.notes, *case.reading.skipped_rules, *case.reading.damage_notes, *_caveats(case, costs)]
-    if first and not window:
+    misses_data = first and not window
+    if misses_data:
         notes.insert(0, _outside_the_data(first, final))
     if capacity and _is_about_some_jobs(case):
         notes.append("The replay and its savings cover all of a scale set's jobs, since they share its runners.")
@@ -45,7 +46,7 @@ def _review(case: Case, last: timedelta | None) -> Review:
         window_before=before and Window(max(before.since, first), before.until),
         changes=best_changes(costs.lost_time, capacity),
         costs=costs,
-        uncounted_faults=_uncounted_faults(case, costs) if window or not first else [],
+        uncounted_faults=[] if misses_data else _uncounted_faults(case, costs),
         capacity=capacity,
         risks=find_risks(case),
         notes=notes,

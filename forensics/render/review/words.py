@@ -56,18 +56,22 @@ def comparison(review: Review) -> str:
     before, window, earlier = review.costs.before, review.window, review.window_before
     if not window:
         return ""
-    nothing = "No job was found in this time. " * (not review.has_jobs and bool(review.risks.examined))
-    if not (before and earlier):
-        can_compare = review.has_jobs and window.length >= 2 * _DAY
-        return nothing.strip() or "To compare two periods, pass a shorter window, such as --since 1d." * can_compare
+    nothing = "No job was found in this time." * (not review.has_jobs and bool(review.risks.examined))
+    if before and earlier:
+        return f"{nothing} {_period_before(before, earlier, window)}".strip()
+    can_compare = review.has_jobs and window.length >= 2 * _DAY
+    return "To compare two periods, pass a shorter window with --since." if can_compare else nothing
+
+
+def _period_before(before: Totals, earlier: Window, window: Window) -> str:
     when = "In the period before"
     if earlier.length < window.length * _NEARLY_ALL:
         when = f"The data holds only {format_duration(earlier.length)} of the period before. In that time"
     if not before.jobs:
-        return f"{nothing}{when}, there were no jobs."
+        return f"{when}, there were no jobs."
     failed = f", and {before.failed_jobs:,} failed by a fault" * bool(before.failed_jobs)
     return (
-        f"{nothing}{when}, {counted(before.jobs, 'job')} waited {duration(before.waited_seconds)}, "
+        f"{when}, {counted(before.jobs, 'job')} waited {duration(before.waited_seconds)}, "
         f"{duration(before.lost_seconds)} of it for known causes{failed}."
     )
 
