@@ -229,6 +229,10 @@ def test_advice_warns_where_a_change_can_deadlock_the_listener(fleet):
     assert "flags.updateStrategy to immediate" in fleet["tight"].recommendation.values
 
 
+def test_an_unused_scale_set_says_what_its_spare_runners_cost(fleet):
+    assert "runners stood idle for 8.0 hours" in fleet["unused"].summary
+
+
 def test_the_most_waiting_comes_first(fleet):
     waited = [sum(min(job.wait, END - job.queued) for job in truth(name).jobs) for name in fleet if name != "unlisted"]
     assert waited == sorted(waited, reverse=True)

@@ -110,7 +110,8 @@ def too_few(started: int, needed: int) -> str:
 
 def nothing_to_replay(history: History, coverage: Coverage) -> str:
     if not history.totals.jobs:
-        return "no job asked for a runner"
+        idle_hours = (history.totals.idle_seconds or 0) / 3600
+        return "no job asked for a runner" + f", and runners stood idle for {idle_hours:,.1f} hours" * (idle_hours >= 1)
     if set(coverage.left_out) - {"earlier"} <= {"fault"} and (coverage.left_out["fault"] or history.is_sampled):
         return "a fault held up every job, and no capacity cures that"
     if set(coverage.left_out) == {"earlier"}:
