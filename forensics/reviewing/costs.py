@@ -78,6 +78,7 @@ def _lost_time(case: Case, row: Row, incident: Row, before: Cost | None) -> Lost
         state=finding.state,
         fix=[step for step in finding.fix if not (step.command or "").startswith("forensics review")],
         if_it_returns=[step for step in while_it_held.fix if step not in finding.fix],
+        started_at=finding.started_at,
         is_shared=finding.is_shared,
     )
 

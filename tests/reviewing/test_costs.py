@@ -76,6 +76,7 @@ def test_each_cause_has_its_time_its_jobs_and_its_worst_run_the_dearest_first(se
     ]
     assert all(row["fix"] or row["if_it_returns"] for row in second_day["lost_time"])
     assert second_day["totals"]["failed_jobs"] == 2
+    assert second_day["lost_time"][2]["started_at"] == stamp(DAY + 9000)
 
 
 def test_the_period_before_is_as_long_and_shares_no_job(second_day):
