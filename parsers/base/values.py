@@ -4,11 +4,7 @@ import json
 import re
 from typing import Any
 
-import polars as pl
-
 Document = dict[str, Any]
-
-ORIGIN_COLUMNS: dict[str, Any] = {"capture": pl.String, "source": pl.String, "line": pl.Int64}
 
 
 def dig(value: object, *path: str) -> Any:
@@ -17,6 +13,13 @@ def dig(value: object, *path: str) -> Any:
             return None
         value = value.get(key)
     return value
+
+
+def merged(base: Any, over: Any) -> Any:
+    """As Helm lays one values file over another: mappings merge, and all else is replaced."""
+    if not (isinstance(base, dict) and isinstance(over, dict)):
+        return over
+    return base | {key: merged(base.get(key), value) for key, value in over.items()}
 
 
 def text_of(value: object) -> str | None:

@@ -6,7 +6,8 @@ from typing import Any
 import polars as pl
 
 from forensics.parsers.base.stamps import TIME, parse_stamp
-from forensics.parsers.base.values import ORIGIN_COLUMNS, Document, dig, list_of, number_of, text_of
+from forensics.parsers.base.values import Document, dig, list_of, number_of, text_of
+from forensics.parsers.rows.origin import ORIGIN_COLUMNS
 
 JOB_COLUMNS = pl.Schema(
     {

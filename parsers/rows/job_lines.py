@@ -7,7 +7,8 @@ from typing import Any
 import polars as pl
 
 from forensics.parsers.base.stamps import TIME
-from forensics.parsers.base.values import ORIGIN_COLUMNS, Document, dig, storable, text_of
+from forensics.parsers.base.values import Document, dig, storable, text_of
+from forensics.parsers.rows.origin import ORIGIN_COLUMNS
 from forensics.parsers.rows.records import Row
 
 JOB_LINE_COLUMNS = pl.Schema(

@@ -7,7 +7,8 @@ from typing import Any
 import polars as pl
 
 from forensics.parsers.base.stamps import TIME, parse_stamp
-from forensics.parsers.base.values import ORIGIN_COLUMNS, Document, compact, dig, number_of, text_of
+from forensics.parsers.base.values import Document, compact, dig, number_of, text_of
+from forensics.parsers.rows.origin import ORIGIN_COLUMNS
 
 ARC_KINDS = ("AutoscalingRunnerSet", "AutoscalingListener", "EphemeralRunnerSet", "EphemeralRunner")
 _LEGACY_KINDS = ("Runner", "RunnerDeployment", "RunnerReplicaSet", "RunnerSet", "HorizontalRunnerAutoscaler")

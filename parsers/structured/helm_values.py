@@ -10,8 +10,7 @@ from functools import reduce
 from typing import Any
 
 from forensics.parsers.base.limits import NESTING
-from forensics.parsers.base.page import Aliases
-from forensics.parsers.base.values import Document, dig, list_of, text_of
+from forensics.parsers.base.values import Document, dig, list_of, merged, text_of
 from forensics.parsers.structured.places import Node, members_of, place, places_in
 
 SCALE_SET, CONTROLLER = "gha-runner-scale-set", "gha-runner-scale-set-controller"
@@ -45,13 +44,6 @@ class _Release:
 class _Values:
     values: Document = field(default_factory=dict)
     places: list[Document] = field(default_factory=list)
-
-
-def merged(base: Any, over: Any) -> Any:
-    """As Helm lays one values file over another: mappings merge, and all else is replaced."""
-    if not (isinstance(base, dict) and isinstance(over, dict)):
-        return over
-    return base | {key: merged(base.get(key), value) for key, value in over.items()}
 
 
 def find_values(document: Node) -> list[tuple[Document, int]]:
@@ -151,6 +143,7 @@ def _decoded(node: Node) -> Node:
     """Values may be a block of text, which starts on the line below its key."""
     if not isinstance(node.value, str):
         return node
+    from forensics.parsers.base.page import Aliases
     from forensics.parsers.structured.yaml_loading import load_leniently
 
     return load_leniently(node.value.split("\n"), node.line + 1, Aliases(), in_list=False)[0] or node

@@ -4,7 +4,7 @@ import json
 
 import yaml
 
-from forensics.parsers.structured.helm_values import merged
+from forensics.parsers.base.values import merged
 
 UNIQUE = "9qz4m"  # each example gets other letters for these, as each cluster has its own UIDs, nodes and runners
 URL = "https://github.com/acme"

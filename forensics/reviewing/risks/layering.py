@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from forensics.parsers.base.values import Document, dig, text_of
-from forensics.parsers.structured.helm_values import merged
+from forensics.parsers.base.values import Document, dig, merged, text_of
 
 
 @dataclass(frozen=True)

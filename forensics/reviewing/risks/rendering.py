@@ -1,7 +1,6 @@
 """What the scale set's chart makes of its values, as far as a risk can tell: the spec of an AutoscalingRunnerSet."""
 
-from forensics.parsers.base.values import Document, dig, list_of
-from forensics.parsers.structured.helm_values import merged
+from forensics.parsers.base.values import Document, dig, list_of, merged
 
 _DEFAULT_RUNNER = {"name": "runner", "image": "ghcr.io/actions/actions-runner:latest"}
 _WORK_MOUNT = {"name": "work", "mountPath": "/home/runner/_work"}
