@@ -45,6 +45,31 @@ of_present_workloads AS (
     ) = 1
 ),
 
+values_files AS (
+    SELECT
+        *,
+        regexp_replace(origin.source, '[^/]*$', '') AS folder, (body ->> '$.spec.isRelease') IS NULL AS is_plain,
+        if(json_exists(body, '$.spec.values.updateStrategy'), 'updateStrategy', 'flags.updateStrategy') AS strategy_path,
+        body ->> ('$.spec.values.' || strategy_path) AS stated_strategy
+    FROM standing_settings
+    WHERE kind = 'HelmValues' AND (body ->> '$.spec.chart') = 'gha-runner-scale-set-controller'
+),
+
+-- A plain file that states no strategy is taken to be laid over the nearest one that does, in its folder or above.
+strategies AS (
+    SELECT
+        file.settings_id,
+        first(
+            {'value': base.stated_strategy, 'quotation': quote_setting(base.origin, base.strategy_path, base.stated_strategy)}
+            ORDER BY base.settings_id = file.settings_id DESC, len(base.folder) DESC, base.stated_strategy != 'eventual', base.settings_id
+        ) AS strategy
+    FROM values_files AS file JOIN values_files AS base
+        ON base.settings_id = file.settings_id
+        OR file.is_plain AND base.is_plain AND starts_with(file.folder, base.folder) AND may_be_same(file.cluster, base.cluster)
+    WHERE base.stated_strategy IS NOT NULL
+    GROUP BY file.settings_id
+),
+
 of_values AS (
     SELECT
         settings_id, cluster, namespace, origin, false AS is_installed,
@@ -52,13 +77,11 @@ of_values AS (
         body ->> '$.spec.chartVersion' AS chart_version,
         quote_setting(origin, 'version', chart_version) AS chart_quotation,
         quote_setting(origin, 'image.tag', image[2:]) AS image_quotation,
-        if(json_exists(body, '$.spec.values.updateStrategy'), 'updateStrategy', 'flags.updateStrategy') AS strategy_path,
-        coalesce(body ->> ('$.spec.values.' || strategy_path), if((body ->> '$.spec.isPartial') = 'true', NULL, 'immediate')) AS update_strategy,
-        quote_setting(origin, strategy_path, update_strategy) AS strategy_quotation,
+        coalesce(strategy.value, if((body ->> '$.spec.isPartial') = 'true', NULL, 'immediate')) AS update_strategy,
+        coalesce(strategy.quotation, quote_setting(origin, strategy_path, update_strategy)) AS strategy_quotation,
         nullif(body ->> '$.spec.values.flags.watchSingleNamespace', '') AS watched_namespace,
         body -> '$.spec.values.env' AS env, 'env' AS env_path
-    FROM standing_settings
-    WHERE kind = 'HelmValues' AND (body ->> '$.spec.chart') = 'gha-runner-scale-set-controller'
+    FROM values_files LEFT JOIN strategies USING (settings_id)
 ),
 
 of_logs AS (

@@ -10,7 +10,7 @@ from forensics.analysis.case import open_case
 from forensics.analysis.database import query
 from forensics.analysis.digests import periods
 from forensics.errors import ForensicsError
-from forensics.parsers.structured.helm_values import merged
+from forensics.parsers.base.values import merged
 from forensics.question import Question
 from forensics.report.anonymize import anonymizer_for
 from forensics.reviewing.risks.finding import find_risks
@@ -115,6 +115,18 @@ def test_check_fails_a_pull_request_that_invites_the_deadlock(tmp_path):
     assert risk["cause"] == "listener-deadlock"
     cited = [(one["source"], one["line"]) for one in risk["evidence"]]
     assert cited == [("arc/values.yaml", 3), ("build/values.yaml", 1)]
+
+
+def test_an_overlay_of_the_controllers_values_keeps_the_strategy_that_it_does_not_state(tmp_path):
+    flags = {"arc": "updateStrategy: eventual", "arc/prod": "runnerMaxConcurrentReconciles: 4"}
+    flags |= {"arc/dev": "updateStrategy: immediate", "lab": "runnerMaxConcurrentReconciles: 4"}
+    for folder, flag in flags.items():
+        (tmp_path / "all" / folder).mkdir(parents=True)
+        (tmp_path / "all" / folder / "controller.yaml").write_text(f"flags:\n  {flag}\n")
+    for folder in list(flags)[1:]:
+        (tmp_path / "all" / folder / "build.yaml").write_text(yaml.dump(values(minRunners=1)))
+    [risk] = json.loads(run("review", "--from=all", "--format", "json").stdout)["risks"]
+    assert [one["source"] for one in risk["evidence"]] == ["arc/controller.yaml", "arc/prod/build.yaml"]
 
 
 def test_check_does_not_pass_a_file_that_it_could_not_read(tmp_path):
