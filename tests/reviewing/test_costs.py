@@ -9,6 +9,7 @@ from forensics.analysis.case import open_case
 from forensics.question import Question
 from forensics.reviewing.reviewer import review_of
 from forensics.store.location import Store
+from tests.analysis.recordings import FOLDER, load, write
 from tests.in_process import run
 from tests.queries.scenario import DAY, SECRET_ERROR, Scenario, stamp
 
@@ -120,6 +121,18 @@ def assert_agrees_with_stats(review, stats):
 )
 def test_every_second_is_counted_once_and_agrees_with_stats(store, flags):
     assert_agrees_with_stats(asked("review", store, *flags), asked("stats", store, *flags))
+
+
+def test_a_recorded_fleet_gets_its_faults_its_risk_and_its_replays_error(tmp_path):
+    store = write(tmp_path / "store", load(FOLDER / "mixed")).address
+    review = asked("review", store)
+    assert_agrees_with_stats(review, asked("stats", store))
+    injected = {"listener-deadlock", "runner-exits-early", "secret-unavailable"}
+    assert {one["cause"] for one in review["changes"]} == {row["cause"] for row in review["lost_time"]} == injected
+    deadlocked = {row["scale_set"] for row in review["lost_time"] if row["cause"] == "listener-deadlock"}
+    assert deadlocked <= {risk["scale_set"] for risk in review["risks"] if risk["cause"] == "listener-deadlock"}
+    errors = [one["error"] for one in review["capacity"] if one["replayed"]]
+    assert errors and max(errors) < 0.2
 
 
 def test_a_runner_stands_for_its_scale_set_and_an_attempt_for_its_jobs(store):
