@@ -16,6 +16,7 @@ class Risk:
     evidence: list[Evidence]
     fix: list[FixStep]
     references: list[str]  # addresses of a report or a source that shows the fault
+    called: str | None = field(default=None, metadata={"json": None})  # the scale set, or the file of an unnamed one
 
 
 @dataclass(frozen=True)

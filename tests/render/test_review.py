@@ -59,10 +59,10 @@ def test_settings_alone_get_no_word_of_jobs(rendered):
     assert not [word for word in ("what it cost", "period before", "no job") if word in said]
 
 
-def test_no_risk_of_an_unnamed_scale_set_hides_behind_another(rendered):
-    found = [replace(risk(None), summary=f"The runners of {name} idle.") for name in ("a.yaml", "b.yaml")]
+def test_no_risk_of_a_controller_hides_behind_another(rendered):
+    found = [replace(risk(None), summary=f"The proxy of {name} is wrong.") for name in ("a.yaml", "b.yaml")]
     said = rendered(review(risks=replace(review().risks, found=[risk(), *found])))
-    assert "The runners of a.yaml idle." in said and "The runners of b.yaml idle." in said
+    assert "The proxy of a.yaml is wrong." in said and "The proxy of b.yaml is wrong." in said
 
 
 def test_a_step_never_comes_without_its_warning(as_text):

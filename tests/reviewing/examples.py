@@ -49,6 +49,7 @@ def risk(scale_set="ci/build"):
         [Evidence(None, "values.yaml", 7, None, "minRunners: 2", 1, None)],
         [FixStep("prevent", "Update at once.", None, values="flags:\n  updateStrategy: immediate")],
         ["https://github.com/actions/actions-runner-controller/issues/4432"],
+        called=scale_set,
     )
 
 

@@ -249,13 +249,13 @@ def alike(risks: list[Risk]) -> list[list[Risk]]:
     """A fleet's scale sets mostly share their settings, so one risk is told once for all of them."""
     groups: dict[tuple[str, str, str], list[Risk]] = defaultdict(list)
     for risk in risks:
-        unnamed = "" if risk.scale_set else risk.summary  # only its own summary says whose it is
-        groups[risk.risk, risk.confidence, unnamed].append(risk)
+        own = "" if risk.called else risk.summary  # only its summary says which controller's it is
+        groups[risk.risk, risk.confidence, own].append(risk)
     return list(groups.values())
 
 
 def also_on(group: list[Risk]) -> str:
-    others = [risk.scale_set for risk in group[1:] if risk.scale_set]
+    others = [risk.called for risk in group[1:] if risk.called]
     return f"The same goes for {some_of(others, 3 * _FEW_NAMES)}." if others else ""
 
 

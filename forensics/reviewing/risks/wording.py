@@ -38,6 +38,7 @@ def risk_from(rule: RiskRule, found: Row, scale_set: Row, question: Question) ->
         title=rule.title,
         confidence=row["confidence"],
         scale_set=_text(row["scale_set"]),
+        called=scale_set.get("called"),
         summary=" ".join(prose(sentence, values) for sentence in (rule.summary, *sentences)),
         evidence=[_evidence(one) for one in row["evidence"] if one and one["source"] and one["text"]],
         fix=[
