@@ -127,8 +127,9 @@ def test_a_recorded_fleet_gets_its_faults_its_risk_and_its_replays_error(tmp_pat
     store = write(tmp_path / "store", load(FOLDER / "mixed")).address
     review = asked("review", store)
     assert_agrees_with_stats(review, asked("stats", store))
-    injected = {"listener-deadlock", "runner-exits-early", "secret-unavailable"}
-    assert {one["cause"] for one in review["changes"]} == {row["cause"] for row in review["lost_time"]} == injected
+    injected = ["secret-unavailable", "listener-deadlock", "listener-draining", "runner-exits-early"]
+    assert [row["cause"] for row in review["lost_time"]] == injected
+    assert [one["cause"] for one in review["changes"]] == injected[:3]
     deadlocked = {row["scale_set"] for row in review["lost_time"] if row["cause"] == "listener-deadlock"}
     assert deadlocked <= {risk["scale_set"] for risk in review["risks"] if risk["cause"] == "listener-deadlock"}
     errors = [one["error"] for one in review["capacity"] if one["replayed"]]
