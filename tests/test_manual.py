@@ -24,6 +24,11 @@ FILE_NAMED = re.compile(r"(?:Save this as|Add this to the end of) `([^`]+)`")
 MODULES = {"forensics": ["-m", "forensics"], "pytest": ["-m", "pytest"], "python3": []}
 
 
+@pytest.fixture(autouse=True)
+def standard_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+
+
 def as_a_process(words):
     """`python -m` prefers the packages in the current folder to the installed ones."""
     command = [sys.executable, *MODULES[words[0]], *words[1:]] if words[0] in MODULES else words
