@@ -44,12 +44,14 @@ def test_a_stretch_does_not_begin_within_a_backlog():
     hours = month()
     for stretch in choose_stretches(hours, 10_000, 0, MONTH):
         assert all((hour.held_until or 0) <= stretch.since for hour in hours if hour.since < stretch.since)
+        assert not stretch.is_cut
 
 
 def test_an_endless_backlog_is_cut_and_remembers_its_fault():
     hours = [Hour(number * HOUR, 100, 99 if number == 360 else 100, 9000, MONTH) for number in range(720)]
     stretches = choose_stretches(hours, 1200, 0, MONTH)
     assert sum(len(within(hours, one)) for one in stretches) <= 16
+    assert all(one.is_cut == (one.since > 0) for one in stretches)
     assert {(one.since > 360 * HOUR, one.follows_fault) for one in stretches} == {(False, False), (True, True)}
 
 

@@ -33,6 +33,8 @@ def plan(history: History, window: Span) -> Capacity:
     sentences = [capacity.summary, *summary.basis(history, coverage, capacity.error)]
     if capacity.trials and history.schedule and history.schedule.between(window.since, inf).changes:
         sentences.append(summary.LIMITS_CHANGED)
+    if capacity.trials and any(stretch.is_cut for stretch, _ in history.stretches):
+        sentences.append(summary.BACKLOG_CUT)
     return replace(capacity, summary=" ".join(sentences))
 
 

@@ -30,6 +30,7 @@ class Stretch:
     until: float
     weight: float = 1  # how many like it it stands for
     follows_fault: bool = False  # it begins within a backlog that a fault may have left
+    is_cut: bool = False  # it begins within a backlog, which other limits might never have let grow
 
 
 @dataclass
@@ -38,6 +39,7 @@ class _Block:
 
     since: float
     follows_fault: bool
+    is_cut: bool
     until: float = 0
     jobs: int = 0
     sound_jobs: int = 0
@@ -64,7 +66,7 @@ def choose_stretches(hours: Sequence[Hour], allowance: int, since: float, until:
     blocks = [block for block in _blocks(hours, allowance // _LEAST_DRAWS) if block.sound_jobs]
     drawn = _draw(blocks, _chances(blocks, allowance)) if blocks else []
     return [
-        Stretch(max(since, block.since), min(until, block.until), weight, block.follows_fault)
+        Stretch(max(since, block.since), min(until, block.until), weight, block.follows_fault, block.is_cut)
         for block, weight in sorted(drawn, key=lambda one: one[0].since)
     ]
 
@@ -77,7 +79,7 @@ def _blocks(hours: Sequence[Hour], most_jobs: int) -> list[_Block]:
         is_tied = held_until > hour.since
         had_fault &= is_tied
         if not is_tied or blocks[-1].jobs >= most_jobs:
-            blocks.append(_Block(hour.since, follows_fault=had_fault))
+            blocks.append(_Block(hour.since, follows_fault=had_fault, is_cut=is_tied))
         block = blocks[-1]
         block.until = hour.since + _HOUR
         block.jobs += hour.jobs

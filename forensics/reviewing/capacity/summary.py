@@ -12,6 +12,10 @@ NO_CHANGE = (
     "The limits are right as they are: no other setting saves much waiting or many idle runners, "
     f"if an idle runner-hour is worth {WAITING_WORTH_AN_IDLE_HOUR // 60} minutes of waiting."
 )
+BACKLOG_CUT = (
+    "Some stretches begin within a real backlog, so the waits under a higher maxRunners are overstated. "
+    "With --scale-set or a shorter window, they are more exact."
+)
 LIMITS_CHANGED = "The limits have changed since the window began, and other settings are compared with the latest."
 # Reasons for a refusal.
 UNKNOWN_LIMITS = "the limits are unknown: the data has neither the AutoscalingRunnerSet nor its listener's log"
