@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from datetime import datetime
+from functools import cache
 from typing import Any, Literal, TypeVar, cast
 
 from forensics.times import format_time
@@ -220,12 +221,18 @@ def _is_ids(value: object) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], int)
 
 
+@cache
+def _json_keys(kind: Any) -> dict[str, str]:
+    return {one.name: key for one in fields(kind) if (key := one.metadata.get("json", one.name))}
+
+
 def as_json(value: Any) -> Any:
+    if value is None or isinstance(value, str | int | float):
+        return value
     if _is_ids(value):
         return value
     if is_dataclass(value):
-        keys = {one.name: one.metadata.get("json", one.name) for one in fields(value)}
-        return {key: as_json(getattr(value, name)) for name, key in keys.items() if key}
+        return {key: as_json(getattr(value, name)) for name, key in _json_keys(value.__class__).items()}
     if isinstance(value, list):
         return [as_json(item) for item in value]
     return format_time(value) if isinstance(value, datetime) else value

@@ -4,7 +4,7 @@ WITH waited AS (
         period,
         sum(jobs) FILTER (stage IS NULL) AS jobs, sum(lower_bounds) FILTER (stage IS NULL) AS lower_bounds,
         sum(seconds) FILTER (stage IS NULL) AS waited_seconds, sum(seconds) FILTER (stage = 'github-gate') AS gate_seconds
-    FROM waiting_sums GROUP BY ALL
+    FROM waiting_sums WHERE period IS NOT NULL GROUP BY ALL
 ),
 
 lost AS (

@@ -57,6 +57,7 @@ class _Box:
         self._until = max([window.until, *(time + window.slot for time in times)])
         self._width = _WIDTH * (self._slot / (self._until - self._since))
         self._times = times
+        self._x = {time: _WIDTH * ((time - self._since) / (self._until - self._since)) for time in times}
 
     def chart(self, title: str, shapes: Iterable[Shape], tips: Iterable[str], tick: Callable[[float], str]) -> Chart:
         moments = (self._since, self._since + (self._until - self._since) / 2, self._until)
@@ -64,7 +65,7 @@ class _Box:
             title,
             [shape for shape in shapes if shape.path],
             [
-                Tip(round(self._x(time), 1), round(self._width, 1), f"{time:%Y-%m-%d %H:%M}: {tip}")
+                Tip(round(self._x[time], 1), round(self._width, 1), f"{time:%Y-%m-%d %H:%M}: {tip}")
                 for time, tip in zip(self._times, tips, strict=True)
             ],
             [tick(level) if level else "0" for level in reversed(self._levels)],
@@ -88,17 +89,14 @@ class _Box:
         steps, reached = [], None
         for time, value in zip(self._times, values, strict=True):
             if value is not None and value <= self._levels[-1]:
-                start = "V" if time == reached else f"M{self._x(time):.1f} "
-                steps.append(f"{start}{self._y(value):.2f}H{self._x(time) + self._width:.1f}")
+                start = "V" if time == reached else f"M{self._x[time]:.1f} "
+                steps.append(f"{start}{self._y(value):.2f}H{self._x[time] + self._width:.1f}")
                 reached = time + self._slot
         return Shape(name, f"line {style}", "".join(steps))
 
     def _bar(self, time: datetime, low: float, high: float) -> str:
         width = self._width * _BAR_SHARE
-        return f"M{self._x(time):.1f} {self._y(low):.2f}h{width:.1f}V{self._y(high):.2f}h{-width:.1f}z"
-
-    def _x(self, time: datetime) -> float:
-        return _WIDTH * ((time - self._since) / (self._until - self._since))
+        return f"M{self._x[time]:.1f} {self._y(low):.2f}h{width:.1f}V{self._y(high):.2f}h{-width:.1f}z"
 
     def _y(self, value: float) -> float:
         levels = self._levels
