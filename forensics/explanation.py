@@ -46,7 +46,7 @@ DAMAGED_FILE = "damaged file"  # how such a gap's reason begins; tables/is_loss.
 
 _FROM = {"json": "from"}
 _TO = {"json": "to"}
-_INTERNAL = {"json": None}  # no part of the JSON form
+INTERNAL = {"json": None}  # no part of the JSON form
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Evidence:
     count: int
     last_time: datetime | None
     said_by: str | None = None  # the program or pod that wrote it, where that is known
-    scale_set: str | None = field(default=None, metadata=_INTERNAL)  # of an odd line; a finding names its own
+    scale_set: str | None = field(default=None, metadata=INTERNAL)  # of an odd line; a finding names its own
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ class Finding:
     fix: list[FixStep]
     changes: list[Change] = field(default_factory=list)
     known_bug: KnownBug | None = None
-    is_shared: bool = field(default=False, metadata=_INTERNAL)  # it is of no one scale set, and may concern any
+    is_shared: bool = field(default=False, metadata=INTERNAL)  # it is of no one scale set, and may concern any
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ class Gap:
     since: datetime | None = field(metadata=_FROM)
     until: datetime | None = field(metadata=_TO)
     reason: str
-    scale_set: str | None = field(default=None, metadata=_INTERNAL)
+    scale_set: str | None = field(default=None, metadata=INTERNAL)
 
     @property
     def is_loss(self) -> bool:
@@ -166,7 +166,7 @@ class Gap:
 class NextStep:
     why: str
     command: str | None
-    cause: str | None = field(default=None, metadata=_INTERNAL)  # the one that it follows up, if any
+    cause: str | None = field(default=None, metadata=INTERNAL)  # the one that it follows up, if any
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,7 @@ class ScaleSet:
     name: str
     min_runners: int | None
     max_runners: int | None
-    has_whole_spec: bool = field(default=True, metadata=_INTERNAL)  # else a missing bound was never seen
+    has_whole_spec: bool = field(default=True, metadata=INTERNAL)  # else a missing bound was never seen
 
 
 @dataclass(frozen=True)
@@ -209,8 +209,8 @@ class Explanation:
     notes: list[str] = field(default_factory=list)
     environment: Environment = Environment()
     broken_link: BrokenLink | None = None  # that of the job which fared worst
-    healthy_scale_sets: list[str] = field(default_factory=list, metadata=_INTERNAL)  # every job started normally
-    unlisted_incidents: int = field(default=0, metadata=_INTERNAL)
+    healthy_scale_sets: list[str] = field(default_factory=list, metadata=INTERNAL)  # every job started normally
+    unlisted_incidents: int = field(default=0, metadata=INTERNAL)
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA_VERSION, **as_json(self)}

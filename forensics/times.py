@@ -52,3 +52,7 @@ def format_duration(length: timedelta) -> str:
     if hours:
         return f"{hours}h {minutes}m"
     return f"{minutes}m {seconds}s" if minutes else f"{seconds}s"
+
+
+def format_seconds(seconds: float) -> str:
+    return format_duration(timedelta(seconds=seconds))

@@ -69,12 +69,10 @@ class _Comment:
         return md.code(self._cut(text, 300))
 
     def _to_copy(self, command: str | None, values: str | None = None) -> list[str]:
-        """Half a command is worse than none, and so is a command without the values that it applies."""
-        blocks = {language: text.rstrip("\n") for language, text in (("yaml", values), ("sh", command)) if text}
-        if sum(map(len, blocks.values())) > max(_SHORTEST_TEXT, 8000 / self._squeeze):
+        blocks = md.to_copy(values, command, max(_SHORTEST_TEXT, 8000 / self._squeeze))
+        if blocks is None:
             self._left_out["long command"] += 1
-            return []
-        return [md.block(text, language) for language, text in blocks.items()]
+        return blocks or []
 
     def _headline(self) -> list[str]:
         explanation = self._explanation

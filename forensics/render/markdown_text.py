@@ -38,6 +38,14 @@ def block(text: str, language: str = "text") -> str:
     return f"{fence}{language}\n{inert(text)}\n{fence}"
 
 
+def to_copy(values: str | None, command: str | None, longest: float) -> list[str] | None:
+    """None if they are too long. Half a command is worse than none, and so is one without its values."""
+    blocks = {language: text.rstrip("\n") for language, text in (("yaml", values), ("sh", command)) if text}
+    if sum(map(len, blocks.values())) > longest:
+        return None
+    return [block(text, language) for language, text in blocks.items()]
+
+
 def _longest_run_of_ticks(text: str) -> int:
     return max(map(len, re.findall("`+", text)), default=0)
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from forensics.explanation import INTERNAL
+
 Outcome = Literal["change", "keep", "no-room", "unsure"]
 
 
@@ -27,7 +29,7 @@ class Recommendation:
     change: str  # the same, in a sentence
     effect: str
     caution: str | None  # what to check or do first
-    adds_slots: bool = field(metadata={"json": None})
+    adds_slots: bool = field(metadata=INTERNAL)
 
 
 @dataclass(frozen=True)

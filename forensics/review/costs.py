@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from forensics.explanation import FixStep, State
+from forensics.explanation import INTERNAL, FixStep, State
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class LostTime:
     if_it_returns: list[FixStep]  # what mended an incident that is over
     started_at: datetime | None = None
     # One fault, such as the controller's, for all scale sets.
-    is_shared: bool = field(default=False, metadata={"json": None})
+    is_shared: bool = field(default=False, metadata=INTERNAL)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from forensics.explanation import Confidence, Evidence, FixStep
+from forensics.explanation import INTERNAL, Confidence, Evidence, FixStep
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Risk:
     evidence: list[Evidence]
     fix: list[FixStep]
     references: list[str]  # addresses of a report or a source that shows the fault
-    called: str | None = field(default=None, metadata={"json": None})  # the scale set, or the file of an unnamed one
+    called: str | None = field(default=None, metadata=INTERNAL)  # the scale set, or the file of an unnamed one
 
 
 @dataclass(frozen=True)

@@ -151,7 +151,7 @@ def _bounds(periods: Sequence[Row]) -> Recipe:
 
 
 def _rules_key(catalogue: Catalogue) -> str:
-    """Changes with the release, with any query or wording, and with a team's own rules."""
+    """Changes with the release, with any query or wording that may bear on a digest, and with a team's own rules."""
     queries = (path for path in QUERIES.glob("*/*.sql") if path.parent.name not in _AFTER_DIGESTS)
     files = [*queries, *QUERIES.glob("*/*.toml"), *Path(__file__).parents[1].rglob("*.py")]
     own = [cause for cause in catalogue.causes if not cause.is_built_in]

@@ -1,9 +1,9 @@
 """Cause files: a TOML header in a comment, then the query that finds the cause's evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from forensics.analysis.rules.fix_steps import WrittenStep, one_line, read_step, texts
 from forensics.analysis.rules.known_bugs import WrittenBug, read_bug
@@ -25,6 +25,7 @@ GROUPS = (
     "Runner dies",
 )
 
+_Rule = TypeVar("_Rule")
 _DEFAULTS: dict[str, Any] = {
     "title": "",
     "group": "Your rules",
@@ -114,12 +115,19 @@ def load_causes(extra_folders: Sequence[Path] = ()) -> Catalogue:
     for folder in extra_folders:
         if not folder.is_dir():
             raise ForensicsError(f"--rules {folder} is not a folder; give the folder that holds your .sql cause files")
-        for path in sorted(folder.glob("*.sql")):
-            try:
-                causes[path.stem] = _read_cause(path)
-            except (OSError, ValueError) as error:
-                skipped.append(skipped_rule(path, error))
+        skipped += add_teams_rules(causes, folder, _read_cause)
     return Catalogue(list(causes.values()), skipped)
+
+
+def add_teams_rules(rules: dict[str, _Rule], folder: Path, read: Callable[[Path], _Rule]) -> list[str]:
+    """Each replaces the rule of its name. Returns a line for each file that could not be used."""
+    skipped = []
+    for path in sorted(folder.glob("*.sql")):
+        try:
+            rules[path.stem] = read(path)
+        except (OSError, ValueError) as error:
+            skipped.append(skipped_rule(path, error))
+    return skipped
 
 
 def skipped_rule(path: Path, error: Exception) -> str:

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from forensics.explanation import STAGES
-from forensics.render.review.words import duration, limit
+from forensics.render.review.words import limit
 from forensics.render.wording import NO_MAXIMUM, counted
 from forensics.review.capacity import Usage
 from forensics.review.costs import Waits
 from forensics.review.window import Window
+from forensics.times import format_seconds
 
 _WIDTH, _HEIGHT = 1000, 100
 _BAR_SHARE = 0.88  # of its slot
@@ -115,7 +116,8 @@ def waits_over_time(window: Window, waits: list[Waits]) -> Chart:
         box.line("median", "middle", [one.median_seconds for one in waits]),
     ]
     tips = (
-        f"{counted(one.jobs, 'job')}, median {duration(one.median_seconds)}, 95th {duration(one.p95_seconds)}"
+        f"{counted(one.jobs, 'job')}, median {format_seconds(one.median_seconds)}, "
+        f"95th {format_seconds(one.p95_seconds)}"
         for one in waits
     )
     return box.chart("A job's wait, by when it was queued", shapes, tips, _round_duration)
@@ -127,7 +129,7 @@ def waits_by_stage(window: Window, waits: list[Waits]) -> Chart:
     box = _Box(window, [one.time for one in waits], (0, top / 2, top))
     stages = dict.fromkeys([*STAGES, *(stage for slot in slots for stage in slot)])
     shapes = box.stacked({stage: [slot.get(stage, 0) for slot in slots] for stage in stages})
-    tips = (", ".join(f"{stage} {duration(slot[stage])}" for stage in stages if stage in slot) for slot in slots)
+    tips = (", ".join(f"{stage} {format_seconds(slot[stage])}" for stage in stages if stage in slot) for slot in slots)
     title = f"Waiting by stage, summed over the jobs queued in each {_round_duration(window.slot.total_seconds())}"
     return box.chart(title, shapes, tips, _round_duration)
 
@@ -160,4 +162,4 @@ def _round_time(seconds: float) -> float:
 
 
 def _round_duration(seconds: float) -> str:
-    return re.sub(" 0[smh]$", "", duration(seconds))
+    return re.sub(" 0[smh]$", "", format_seconds(seconds))

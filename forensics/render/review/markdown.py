@@ -57,13 +57,9 @@ class _Comment:
 
     def _step(self, label: str, step: FixStep) -> list[str]:
         parts = [f"**{label}:** {_prose(step.why)}", f"> **Warning:** {_prose(step.warning)}" if step.warning else ""]
-        blocks = {
-            language: text.rstrip("\n") for language, text in (("yaml", step.values), ("sh", step.command)) if text
-        }
-        if sum(map(len, blocks.values())) > _LONGEST_BLOCK:  # half a command is worse than none
-            self._is_cut = True
-            return parts
-        return parts + [md.block(text, language) for language, text in blocks.items()]
+        blocks = md.to_copy(step.values, step.command, _LONGEST_BLOCK)
+        self._is_cut |= blocks is None
+        return parts + (blocks or [])
 
     def _changes(self) -> list[str]:
         parts = []

@@ -12,7 +12,7 @@ from forensics.review.costs import Cost, LostTime, Totals
 from forensics.review.risks import Risk, Risks
 from forensics.review.whole import Improvement, Review
 from forensics.review.window import Window
-from forensics.times import format_duration
+from forensics.times import format_duration, format_seconds
 
 Steps = list[tuple[str, FixStep]]
 
@@ -23,10 +23,6 @@ NO_SCALE_SET = "(none)"
 _FEW_NAMES = 4
 _DAY = timedelta(days=1)
 _NEARLY_ALL = 0.9  # of the period before; with less of it in the data, its figures look better than they were
-
-
-def duration(seconds: float) -> str:
-    return format_duration(timedelta(seconds=seconds))
 
 
 def period(window: Window | None) -> str:
@@ -40,7 +36,7 @@ def headline(review: Review) -> str:
     if not review.has_jobs:
         return risks_found(review.risks) if review.risks.examined else "No job and no settings of ARC were found."
     bound = "at least " * bool(totals.lower_bounds)
-    waited = f"{counted(totals.jobs, 'job')} waited {bound}{duration(totals.waited_seconds)} for runners in all."
+    waited = f"{counted(totals.jobs, 'job')} waited {bound}{format_seconds(totals.waited_seconds)} for runners in all."
     return f"{waited} {_blame(totals)}"
 
 
@@ -48,7 +44,7 @@ def _blame(totals: Totals) -> str:
     lost = "No known cause accounts for any of that"
     if totals.lost_seconds:
         share = totals.lost_seconds / max(totals.waited_seconds, totals.lost_seconds)
-        lost = f"Known causes account for {duration(totals.lost_seconds)} of that ({share:.0%})"
+        lost = f"Known causes account for {format_seconds(totals.lost_seconds)} of that ({share:.0%})"
     return f"{lost}. Faults made {counted(totals.failed_jobs, 'job')} fail." if totals.failed_jobs else f"{lost}."
 
 
@@ -71,8 +67,8 @@ def _period_before(before: Totals, earlier: Window, window: Window) -> str:
         return f"{when}, there were no jobs."
     failed = f", and {before.failed_jobs:,} failed by a fault" * bool(before.failed_jobs)
     return (
-        f"{when}, {counted(before.jobs, 'job')} waited {duration(before.waited_seconds)}, "
-        f"{duration(before.lost_seconds)} of it for known causes{failed}."
+        f"{when}, {counted(before.jobs, 'job')} waited {format_seconds(before.waited_seconds)}, "
+        f"{format_seconds(before.lost_seconds)} of it for known causes{failed}."
     )
 
 
@@ -105,7 +101,7 @@ def story(one: Improvement | LostTime, window: Window | None) -> str:
 
 
 def gain(change: Improvement) -> str:
-    gains = [duration(change.seconds)] * bool(change.seconds)
+    gains = [format_seconds(change.seconds)] * bool(change.seconds)
     gains += [counted(change.failed_jobs, "failed job")] * bool(change.failed_jobs)
     if not gains:
         return ""
@@ -141,8 +137,8 @@ def _cost_row(one: LostTime) -> list[str]:
     return [
         one.cause,
         one.scale_set or NO_SCALE_SET,
-        duration(one.seconds) + "+" * _is_lower_bound(one),
-        duration(one.before.seconds) if one.before else "",
+        format_seconds(one.seconds) + "+" * _is_lower_bound(one),
+        format_seconds(one.before.seconds) if one.before else "",
         f"{one.jobs:,}",
         _failures(one.failed_jobs, one.before),
         str(one.run_id or ""),
@@ -166,17 +162,18 @@ def cost_remarks(review: Review) -> list[str]:
     for one in costs.other_waiting:
         by_stage[one.stage] += round(one.seconds * 1000)
     stages = [
-        f"{stage} {duration(time / 1000)}"
+        f"{stage} {format_seconds(time / 1000)}"
         for stage, time in by_stage.most_common()
         if stage != "github-gate" and time >= 500
     ]
     ceased = [f"{_on(one.cause, one.scale_set)} ({_former_cost(one.before)})" for one in costs.ceased]
     wasted = sum(one.wasted_seconds for one in costs.lost_time)
+    gated = costs.totals.gate_seconds
     remarks = [
         stages and f"The waiting with no known cause, such as a pod's normal start, went to: {', '.join(stages)}.",
-        wasted and f"Besides the waiting, faults threw away {duration(wasted)} of work in the jobs that they killed.",
-        costs.totals.gate_seconds
-        and f"Jobs also spent {duration(costs.totals.gate_seconds)} at GitHub's gates, which is no wait for a runner.",
+        wasted
+        and f"Besides the waiting, faults threw away {format_seconds(wasted)} of work in the jobs that they killed.",
+        gated and f"Jobs also spent {format_seconds(gated)} at GitHub's gates, which is no wait for a runner.",
         ceased and f"Gone since the period before: {some_of(ceased, _FEW_NAMES)}.",
         any(map(_is_lower_bound, costs.lost_time)) and "A time with + is a lower bound.",
     ]
@@ -185,7 +182,7 @@ def cost_remarks(review: Review) -> list[str]:
 
 def _former_cost(cost: Cost) -> str:
     failed = [counted(cost.failed_jobs, "failed job")] * bool(cost.failed_jobs)
-    return series([duration(cost.seconds)] * bool(cost.seconds or not failed) + failed)
+    return series([format_seconds(cost.seconds)] * bool(cost.seconds or not failed) + failed)
 
 
 def limit(runners: int | None) -> str:
@@ -205,7 +202,7 @@ def trial_rows(capacity: Capacity) -> list[list[str]]:
 def _trial_cells(trial: Trial) -> list[str]:
     idle = "" if trial.idle_runner_hours is None else f"{trial.idle_runner_hours:,.1f}"
     limits = ["", ""] if trial.min_runners is None else [str(trial.min_runners), limit(trial.max_runners)]
-    return [*limits, duration(trial.median_seconds), duration(trial.p95_seconds), idle]
+    return [*limits, format_seconds(trial.median_seconds), format_seconds(trial.p95_seconds), idle]
 
 
 def replay_facts(capacity: Capacity) -> str:

@@ -1,12 +1,11 @@
 """Puts a replay's result into sentences."""
 
-from datetime import timedelta
-
+from forensics.render.wording import counted
 from forensics.review.capacity import Recommendation, Trial
 from forensics.reviewing.capacity.choosing import WAITING_WORTH_AN_IDLE_HOUR
 from forensics.reviewing.capacity.coverage import Coverage
 from forensics.reviewing.capacity.history import History, Totals
-from forensics.times import format_duration
+from forensics.times import format_seconds
 
 NO_CHANGE = (
     "The limits are right as they are: no other setting saves much waiting or many idle runners, "
@@ -57,7 +56,7 @@ def recommendation(best: Trial, now: Trial, history: History) -> Recommendation:
 
 def advice(advised: Recommendation) -> str:
     saved = advised.saved_seconds
-    gain = f"That {'saves' if saved > 0 else 'adds'} {_duration(abs(saved))} of waiting in all."
+    gain = f"That {'saves' if saved > 0 else 'adds'} {format_seconds(abs(saved))} of waiting in all."
     return " ".join(filter(None, [advised.change, gain, advised.effect, advised.caution]))
 
 
@@ -65,8 +64,9 @@ def _effect(best: Trial, now: Trial) -> str:
     idle = (best.idle_runner_hours or 0) - (now.idle_runner_hours or 0)
     price = f"{abs(idle):,.1f} {'more' if idle > 0 else 'fewer'}" if round(idle, 1) else "no more"
     return (
-        f"In the replay, the median wait goes from {_duration(now.median_seconds)} to {_duration(best.median_seconds)} "
-        f"and the 95th percentile from {_duration(now.p95_seconds)} to {_duration(best.p95_seconds)}, "
+        f"In the replay, the median wait goes from {format_seconds(now.median_seconds)} "
+        f"to {format_seconds(best.median_seconds)} "
+        f"and the 95th percentile from {format_seconds(now.p95_seconds)} to {format_seconds(best.p95_seconds)}, "
         f"with {price} idle runner-hours."
     )
 
@@ -80,10 +80,12 @@ def _cautions(best: Trial, now: Trial, history: History) -> list[str]:
         )
         for_room = totals.scheduling_seconds + totals.unplaced_seconds + totals.refused_seconds
         if totals.unplaced_seconds or totals.refused_seconds or for_room > totals.sound_seconds * _NOTABLE_SHARE:
-            cautions.append(f"Jobs already waited {_duration(for_room)} for their pods to be admitted and placed.")
+            cautions.append(f"Jobs already waited {format_seconds(for_room)} for their pods to be admitted and placed.")
     observed = sum(span.until - span.since for span in history.observed)
     if best.min_runners != now.min_runners and observed < _DAY_SECONDS:
-        cautions.append(f"This rests on only {_duration(observed)}, and spare runners also idle through the night.")
+        cautions.append(
+            f"This rests on only {format_seconds(observed)}, and spare runners also idle through the night."
+        )
     if totals.updates_eventually:
         cautions.append(
             "Set the controller's flags.updateStrategy to immediate first: "
@@ -103,9 +105,10 @@ def refusal(reasons: list[str]) -> str:
 
 
 def no_room(totals: Totals) -> str:
+    waited = format_seconds(max(totals.unplaced_seconds, totals.refused_seconds))
     if totals.unplaced_seconds >= totals.refused_seconds:
-        return f"the nodes are the limit: jobs waited {_duration(totals.unplaced_seconds)} for pods that fitted no node"
-    return f"a quota or a policy is the limit: jobs waited {_duration(totals.refused_seconds)} for pods that it refused"
+        return f"the nodes are the limit: jobs waited {waited} for pods that fitted no node"
+    return f"a quota or a policy is the limit: jobs waited {waited} for pods that it refused"
 
 
 def too_few(started: int, needed: int) -> str:
@@ -127,15 +130,15 @@ def basis(history: History, coverage: Coverage, error: float | None) -> list[str
     """What was replayed, and how well."""
     sentences = []
     if error is not None:
-        jobs = _jobs(coverage.replayed)
+        jobs = counted(coverage.replayed, "job")
         if history.is_sampled:
             stretches = f"{len(history.stretches):,} stretches of time"
-            jobs = f"{coverage.replayed:,} of {_jobs(history.totals.jobs)}, from {stretches},"
+            jobs = f"{coverage.replayed:,} of {counted(history.totals.jobs, 'job')}, from {stretches},"
         sentences.append(f"Replaying {jobs} under the real limits misses the real waits by {error:.0%}.")
         if coverage.started == 1:
             sentences.append("One job gives the replay its own start-up time, so that proves little.")
     left_out = [
-        f"{_jobs(coverage.left_out[standing])} {words}"
+        f"{counted(coverage.left_out[standing], 'job')} {words}"
         for standing, words in _LEFT_OUT.items()
         if coverage.left_out[standing]
     ]
@@ -143,11 +146,3 @@ def basis(history: History, coverage: Coverage, error: float | None) -> list[str
         where = " in those stretches" if history.is_sampled else ""
         sentences.append(f"The replay leaves out {' and '.join(left_out)}{where}.")
     return sentences
-
-
-def _jobs(count: int) -> str:
-    return f"{count:,} job{'s' * (count != 1)}"
-
-
-def _duration(seconds: float) -> str:
-    return format_duration(timedelta(seconds=seconds))

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from forensics.analysis.rules.catalogue import skipped_rule
+from forensics.analysis.rules.catalogue import add_teams_rules
 from forensics.analysis.rules.fix_steps import (
     CONDITION_KEYS,
     Condition,
@@ -57,13 +58,11 @@ class RiskRule:
 
 def load_risks(causes: Collection[str], extra_folders: Sequence[Path] = ()) -> tuple[list[RiskRule], list[str]]:
     """The rules, and a line for each of a team's files that could not be used. Theirs replaces ours of its name."""
-    rules = {path.stem: _read_risk(path, causes) for path in sorted((QUERIES / "risks").glob("*.sql"))}
+    read = partial(_read_risk, causes=causes)
+    rules = {path.stem: read(path) for path in sorted((QUERIES / "risks").glob("*.sql"))}
     skipped = []
-    for path in (path for folder in extra_folders for path in sorted(folder.glob("risks/*.sql"))):
-        try:
-            rules[path.stem] = _read_risk(path, causes)
-        except (OSError, ValueError) as error:
-            skipped.append(skipped_rule(path, error))
+    for folder in extra_folders:
+        skipped += add_teams_rules(rules, folder / "risks", read)
     return list(rules.values()), skipped
 
 

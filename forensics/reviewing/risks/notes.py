@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from forensics.analysis.sql.engine import Row
+from forensics.render.wording import some_of
 from forensics.reviewing.risks.layering import ValuesFile
 from forensics.reviewing.risks.rendering import is_ignored
 
@@ -52,6 +53,4 @@ def notes_on(scale_sets: list[Row], has_controller: bool, files: list[ValuesFile
 
 
 def _some(names: list[str]) -> str:
-    names = list(dict.fromkeys(names))
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + f" and {more:,} more" * (more > 0)
+    return some_of(list(dict.fromkeys(names)), _MOST_NAMED)

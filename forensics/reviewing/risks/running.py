@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import get_args
 
 from forensics.analysis.sql.engine import Engine, Result, Row
 from forensics.analysis.sql.known_references import names_used_by_ours
 from forensics.analysis.sql.reading_only import only_reading, require_columns
 from forensics.analysis.sql.references import names_used
 from forensics.errors import ForensicsError
+from forensics.explanation import Confidence
 from forensics.reviewing.risks.catalogue import RiskRule
 
-CONFIDENCES = ("confirmed", "likely", "possible")
+CONFIDENCES = get_args(Confidence)
 
 _QUOTATION: dict[str, type] = {"time": datetime, "source": str, "line": int, "text": str}
 
